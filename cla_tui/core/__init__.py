@@ -1,0 +1,1 @@
+"""What the two models share: their contract, parameters, randomness and compiled kernels."""

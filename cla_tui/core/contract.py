@@ -1,0 +1,164 @@
+"""What every model offers. The app, rewinding, saving, exports and sweeps are written against this alone."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from cla_tui.core.errors import InputError
+from cla_tui.core.layers import Layer
+from cla_tui.core.parameters import Parameters
+from cla_tui.core.simd import Array
+
+Files = Mapping[str, bytes]
+State = dict[str, Array]
+
+Progress = Callable[[float], None]
+"""Told the share of some work that is done. It may raise to stop the work."""
+
+
+def no_progress(share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    help: str
+    is_share: bool = True
+
+    def text(self, value: float | None) -> str:
+        if value is None or np.isnan(value):
+            return "–"
+        return percent(value) if self.is_share else f"{value:,.2f}".removesuffix(".00")
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Shows 100% and 0% only when they are exact, because people read them as "all" and "none"."""
+    smallest = 10.0**-digits
+    return f"{min(max(share * 100, smallest), 100 - smallest) if 0 < share < 1 else share * 100:.{digits}f}%"
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """What some parameters, and the files that they name, mean for the others."""
+
+    defaults: dict[str, Any] = field(default_factory=dict)  # used unless given
+    fixed: dict[str, Any] = field(default_factory=dict)  # override a preset, and are an error against --set
+    unused: tuple[str, ...] = ()  # would have no effect
+    cause: str = ""  # the parameter that fixes them or leaves them unused
+
+
+@dataclass(frozen=True)
+class Inspection:
+    title: str
+    lines: tuple[str, ...]
+    related: tuple[tuple[int, int], ...] = ()  # other cells to mark, as (x, y)
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A figure that is too slow to work out between two frames. `key` changes whenever the figure would."""
+
+    key: tuple[Any, ...]
+    work: Callable[[Progress], tuple[str, float]]  # gives a label and a share
+
+
+class Model(ABC):
+    name: ClassVar[str]
+    step_name: ClassVar[str]
+    chart_title: ClassVar[str]
+    parameters: ClassVar[type[Parameters]]
+    state_names: ClassVar[tuple[str, ...]]  # the attributes, all arrays, that steps and edits change
+    phases: ClassVar[tuple[str, ...]] = ()  # the parts of a step
+    answer_is_image: ClassVar[bool] = False
+    stops_at_steps: ClassVar[bool] = False  # whether the app stops stepping at `steps`
+    metrics: ClassVar[tuple[Metric, ...]]  # the main one first
+    whole_picture_matters = False  # whether a shrunk picture reads better than a window
+    brush_size = 1
+
+    def __init__(self, params: Any, files: Files) -> None:
+        self.params = params
+        self.step = 0
+        self.latest = np.full(len(self.metrics), np.nan)  # the metrics of the last step
+
+    @classmethod
+    def resolve(cls, params: Any, files: Files) -> Resolution:
+        return Resolution()
+
+    @classmethod
+    def check(cls, params: Any, files: Files) -> None:  # noqa: B027
+        """Refuse resolved parameters that are allowed one by one but not together."""
+
+    @classmethod
+    @abstractmethod
+    def lesson(cls, params: Any) -> str:
+        """How the model works, in Markdown, for someone who has never heard of it."""
+
+    def advance(self, count: int) -> Array:
+        """Take up to `count` steps, fewer if that solves the problem. Gives a row of metrics a step."""
+        rows = np.empty((count, len(self.metrics)))
+        rows = rows[: 0 if self.solved else self._advance(rows)]
+        if len(rows):
+            self.step += len(rows)
+            self.latest[:] = rows[-1]
+        return rows
+
+    @abstractmethod
+    def _advance(self, rows: Array) -> int:
+        """Fill rows of metrics from step `self.step + 1` on, and say how many."""
+
+    @property
+    def solved(self) -> bool | None:
+        """None for a problem that has no end."""
+        return None
+
+    def state(self) -> State:
+        """The live arrays, not copies."""
+        return {name: getattr(self, name) for name in ("latest", *self.state_names)}
+
+    def restore(self, step: int, state: State, params: Any) -> None:
+        for name, array in self.state().items():
+            array[...] = state[name]
+        self.step, self.params = step, params
+
+    def steer(self, params: Any) -> None:
+        """Take parameters that changed in mid-run."""
+        self.params = params
+
+    @abstractmethod
+    def brushes(self) -> tuple[str, ...]:
+        """What can be painted. Empty if it has to be typed."""
+
+    @abstractmethod
+    def paint(self, x: int, y: int, size: int, brush: str) -> None:
+        """Raises InputError, and changes nothing, if it cannot be done."""
+
+    @abstractmethod
+    def layers(self, still: bool = False) -> list[Layer]:
+        """With `still`, for a file rather than for the live app."""
+
+    @abstractmethod
+    def inspect(self, x: int, y: int, before: Callable[[], Any]) -> Inspection:
+        """Why a cell did what it did. `before()` gives this model as the last step found it."""
+
+    @abstractmethod
+    def answer(self) -> str | Array:
+        """The result, as text or as an image of gray levels. Raises InputError if there is none."""
+
+    def notes(self) -> list[str]:
+        """What users should know about this run as it stands."""
+        return []
+
+    def asides(self) -> dict[str, Aside]:
+        """May hold a "baseline" for the chart and a "result" for the notes."""
+        return {}
+
+    def tick(self) -> bool:
+        """Move a picture that has its own clock, if there is one. That never changes the run."""
+        return False
+
+    def try_start(self, text: str) -> None:
+        raise InputError("Only a ring can test a start. Press 2 or 3 for one.")

@@ -1,0 +1,88 @@
+"""Reading users' files within a limit, and writing them without losing what was there."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from cla_tui.core.errors import InputError, plain
+
+MAX_FILE_BYTES = 128 << 20
+
+
+def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = b"" if os.fstat(file.fileno()).st_size > limit else file.read(limit + 1)
+            too_large = max(len(data), os.fstat(file.fileno()).st_size) > limit
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot read {plain(path)}: {reason(error)}.") from None
+    if too_large:
+        raise InputError(f"{plain(path)} is larger than the limit of {limit >> 20} MB.")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8 text. Stray bytes, as in a comment from another code page, become replacement marks."""
+    if b"\0" in data:
+        raise InputError(f"{plain(name)} is not UTF-8 text. If it is UTF-16, save it as UTF-8.")
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def reason(error: Exception) -> str:
+    return plain(getattr(error, "strerror", None) or error)
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".cla-tui-{secrets.token_hex(6)}.part")
+
+
+def _is_stream(path: Path) -> bool:
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+@contextmanager
+def _blaming(path: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
+
+
+def check_writable(path: str | Path) -> None:
+    """Fail now rather than after the work."""
+    with _blaming(path):
+        if _is_stream(Path(path)):
+            return
+        target = Path(path).resolve()
+        if target.is_dir():
+            raise IsADirectoryError("it is a folder")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("it is read-only")
+        draft = _draft_beside(target)
+        draft.touch()
+        draft.unlink()
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all, even if the process is killed."""
+    with _blaming(path):
+        if _is_stream(Path(path)):  # renaming would replace /dev/stdout or a named pipe itself
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        target = Path(path).resolve()
+        draft = _draft_beside(target)
+        try:
+            with draft.open("wb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

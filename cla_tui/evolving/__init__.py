@@ -1,0 +1,1 @@
+"""Cellular programming: a ring of cells that evolve their own rules."""

@@ -1,0 +1,100 @@
+"""How good an automaton is on every start there is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cla_tui.core.contract import Progress
+from cla_tui.core.errors import InputError
+from cla_tui.core.jit import kernel
+from cla_tui.core.parallel import in_order
+from cla_tui.core.simd import Array, load, pack, popcount, splat, store, total
+from cla_tui.evolving.evaluation import Evaluation, blocks_a_call
+from cla_tui.evolving.scoring import COUNTED, MAJORITY, SOLVED, Bench, add_up_marks, play
+from cla_tui.evolving.tasks import BuiltInTask, Task
+from cla_tui.evolving.ticking import BLOCK, new_program, to_row
+
+MAX_CELLS = 36
+_VARIED = BLOCK.bit_length() - 1  # start number n has bit c of n in cell c, so a block varies the first 9 cells
+
+
+@dataclass(frozen=True)
+class ExactEvaluation(Evaluation):
+    """The two shares are weighted by `starts`. The counts are not."""
+
+    solved_by_ones: tuple[float | None, ...]  # by the number of ones in the start; None for ties
+    failing_start: str | None
+
+
+@kernel
+def _enumerate(
+    bench: Bench, program: Array, varied: Array, by_ones: Array, first: int, last: int, sums: Array
+) -> tuple[int, int]:
+    """Add points and solved cases to `sums`, by number of ones. Gives the first block and word with a failure."""
+    cells, failure = len(program), (-1, 0)
+    for block in range(first, last):
+        fixed_ones = 0
+        for cell in range(cells):
+            bit = (block >> cell - _VARIED) & 1 if cell >= _VARIED else 0
+            store(bench.rows[0], cell, load(varied, cell) if cell < _VARIED else splat(np.uint32(-bit)))
+            fixed_ones += bit
+        majority = counted = splat(np.uint32(0))
+        for ones in range(len(by_ones)):
+            if 2 * (fixed_ones + ones) > cells:
+                majority |= load(by_ones, ones)
+            if 2 * (fixed_ones + ones) != cells or bench.is_sync:
+                counted |= load(by_ones, ones)
+        store(bench.flags, MAJORITY, majority)
+        store(bench.flags, COUNTED, counted)
+        play(bench, program)
+        solved, digits = load(bench.flags, SOLVED), add_up_marks(bench)
+        for ones in range(len(by_ones)):
+            these, points = load(by_ones, ones), splat(np.uint32(0))
+            for place in range(digits - 1, -1, -1):
+                points += points + popcount(load(bench.scratch, place) & these)
+            sums[0, fixed_ones + ones] += total(points)
+            sums[1, fixed_ones + ones] += total(popcount(solved & these))
+        if failure[0] < 0 and pack(solved != counted):
+            case = 0
+            while not ((bench.flags[SOLVED, case // 32] ^ bench.flags[COUNTED, case // 32]) >> case % 32) & 1:
+                case += 1
+            failure = block, case
+    return failure
+
+
+def check_enumerable(task: Task) -> BuiltInTask:
+    if not isinstance(task, BuiltInTask):
+        raise InputError("--exact is for density and sync: it cannot know the odds of your own starts.")
+    if task.cells > MAX_CELLS:
+        raise InputError(f"--exact with cells = {task.cells} is past the limit of {MAX_CELLS} cells.")
+    return task
+
+
+def every_start(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> ExactEvaluation:
+    cells, program = task.cells, new_program(tables)
+    varied = min(cells, _VARIED)
+    firsts = np.arange(2**varied)[:, None] >> np.arange(varied) & 1
+    patterns = to_row(firsts), to_row(firsts.sum(axis=1, keepdims=True) == np.arange(varied + 1))
+    blocks, stride = 2 ** (cells - varied), 4 * blocks_a_call(task)
+
+    def work(first: int) -> tuple[Array, tuple[int, int]]:
+        sums = np.zeros((2, cells + 1), np.int64)
+        return sums, _enumerate(task.bench(), program, *patterns, first, min(first + stride, blocks), sums)
+
+    totals, failing = np.zeros((2, cells + 1), np.int64), None
+    for done, (sums, (block, case)) in enumerate(in_order(work, range(0, blocks, stride), jobs), 1):
+        totals += sums
+        if failing is None and block >= 0:
+            failing = f"{block * BLOCK + case:0{cells}b}"[::-1]
+        progress(min(done * stride / blocks, 1))
+    starts = np.array([math.comb(cells, ones) for ones in range(cells + 1)])
+    counted = (2 * np.arange(cells + 1) != cells) | task.is_sync
+
+    def weighted(shares: Array) -> float:
+        return math.fsum(task.chances * shares) / math.fsum(task.chances)
+
+    precision, solved = weighted(totals[0] / starts / (cells * task.points_a_cell)), weighted(totals[1] / starts)
+    by_ones = tuple(float(share) if has else None for share, has in zip(totals[1] / starts, counted, strict=True))
+    counts = int(starts[counted].sum()), int(totals[1].sum())
+    return ExactEvaluation(precision, solved, *counts, (precision, precision), (solved, solved), by_ones, failing)

@@ -1,0 +1,118 @@
+"""Scoring 512 cases at once on density or sync, as Sipper defines them (Physica D 92, 1996)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cla_tui.core.jit import inlined, kernel
+from cla_tui.core.randomness import substream
+from cla_tui.core.simd import LANES, Array, aligned_zeros, load, popcount, splat, store, total
+from cla_tui.evolving.starts import draw
+from cla_tui.evolving.ticking import BLOCK, KEPT_ROWS, new_rows, new_scratch, run_ticks
+
+MAJORITY, COUNTED, SOLVED = range(3)
+"""The rows of `Bench.flags`, each with a bit a case."""
+
+
+class Bench(NamedTuple):
+    """A task, and the room to run it in. Each thread needs its own."""
+
+    is_sync: bool
+    ticks: int
+    thresholds: Array
+    rows: Array
+    marks: Array  # a row of bits for each point that a cell can earn: one for density, three for sync
+    flags: Array
+    scratch: Array
+    start_halves: Array  # views for `draw`
+    majority_halves: Array
+    unplaced: Array
+
+
+def new_bench(is_sync: bool, cells: int, ticks: int, thresholds: Array) -> Bench:
+    rows, flags = new_rows(cells), aligned_zeros((3, LANES), np.uint32)
+    marks = aligned_zeros((cells * (3 if is_sync else 1), LANES), np.uint32)
+    drawing = rows[0].view(np.uint16), flags[MAJORITY].view(np.uint16), aligned_zeros((32, LANES), np.float32)
+    return Bench(is_sync, ticks, thresholds, rows, marks, flags, new_scratch(), *drawing)
+
+
+@kernel
+def deal(bench: Bench, key: int, block: int, cases: int) -> None:
+    """Draw one block of a stream of `cases` starts."""
+    count = min(cases - block * BLOCK, BLOCK)
+    draw(substream(key, block), bench.thresholds, count, bench.start_halves, bench.majority_halves, bench.unplaced)
+    for word in range(LANES):
+        bench.flags[COUNTED, word] = (1 << min(max(count - 32 * word, 0), 32)) - 1
+
+
+@kernel
+def play(bench: Bench, program: Array) -> None:
+    """Run the starts in row 0, and leave the marks and which cases are solved."""
+    ticks, rows, cells = bench.ticks, bench.rows, len(program)
+    run_ticks(program, rows, bench.scratch, 0, ticks + (2 if bench.is_sync else 1))
+    before, last = rows[(ticks - 1) % KEPT_ROWS], rows[ticks % KEPT_ROWS]
+    after, later = rows[(ticks + 1) % KEPT_ROWS], rows[(ticks + 2) % KEPT_ROWS]
+    solved = counted = load(bench.flags, COUNTED)
+    if bench.is_sync:
+        for cell in range(cells):
+            own, right = load(last, cell), cell + 1 if cell + 1 < cells else 0
+            alike = ~(own ^ load(last, right)) & counted
+            store(bench.marks, cell, alike)
+            store(bench.marks, cells + right, alike)
+            store(bench.marks, 2 * cells + cell, (own ^ load(before, cell)) & counted)
+            solved &= alike & (own ^ load(after, cell)) & ~(own ^ load(later, cell))
+    else:
+        majority = load(bench.flags, MAJORITY)
+        for cell in range(cells):
+            correct = ~(load(last, cell) ^ majority) & counted
+            store(bench.marks, cell, correct)
+            solved &= correct & ~(load(after, cell) ^ majority)
+    store(bench.flags, SOLVED, solved)
+
+
+@inlined
+def add_up_marks(bench: Bench) -> int:
+    """Leave each case's points in `scratch`, as binary digits from the lowest, and say how many. Uses up the marks."""
+    marks, count, digits = bench.marks, len(bench.marks), 0
+    while count:
+        digit = load(marks, count - 1) if count % 2 else splat(np.uint32(0))
+        for pair in range(count // 2):
+            one, other = load(marks, 2 * pair), load(marks, 2 * pair + 1)
+            store(marks, pair, (one & other) | (digit & (one ^ other)))
+            digit ^= one ^ other
+        store(bench.scratch, digits, digit)
+        count, digits = count // 2, digits + 1
+    return digits
+
+
+@kernel
+def tally(bench: Bench, program: Array, key: int, first: int, last: int, cases: int) -> tuple[int, int, int]:
+    """Over these blocks: the sum of each case's points, the sum of their squares, and the cases solved."""
+    points = squares = solved = 0
+    for block in range(first, last):
+        deal(bench, key, block, cases)
+        play(bench, program)
+        solved += total(popcount(load(bench.flags, SOLVED)))
+        for place in range(add_up_marks(bench)):
+            digit = load(bench.scratch, place)
+            ones = total(popcount(digit))
+            points += ones << place
+            squares += ones << 2 * place
+            for lower in range(place):
+                squares += total(popcount(digit & load(bench.scratch, lower))) << place + lower + 1
+    return points, squares, solved
+
+
+@inlined
+def score_cells(bench: Bench, program: Array, key: int, cases: int, points: Array) -> None:
+    cells = len(points)
+    for cell in range(cells):
+        points[cell] = 0
+    for block in range((cases + BLOCK - 1) // BLOCK):
+        deal(bench, key, block, cases)
+        play(bench, program)
+        for cell in range(cells):
+            earned = popcount(load(bench.marks, cell))
+            if bench.is_sync:
+                earned += popcount(load(bench.marks, cells + cell)) + popcount(load(bench.marks, 2 * cells + cell))
+            points[cell] += total(earned)

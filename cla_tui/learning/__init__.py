@@ -1,0 +1,1 @@
+"""Cellular learning automata: a grid of cells that learn by reward and penalty."""

@@ -1,0 +1,187 @@
+"""Graph coloring: a cell is rewarded when no neighbor chose its color."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from cla_tui.core.contract import Files, Metric, Resolution, State
+from cla_tui.core.errors import InputError
+from cla_tui.core.jit import inlined, kernel
+from cla_tui.core.layers import Layer
+from cla_tui.core.parameters import File, Whole, parameter, steps_parameter
+from cla_tui.core.simd import BYTE_LANES, LANES, Array, load, load_bytes, pack, store, total, where
+from cla_tui.learning.automata import Automata, choose, learn
+from cla_tui.learning.dimacs import read_graph
+from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, neighborhood_parameter
+from cla_tui.learning.lattice import Offsets, band_size, choose_ahead, neighbors_on
+from cla_tui.learning.sheet import NEIGHBORHOODS, NOBODY, Sheet
+
+
+@dataclass(frozen=True)
+class ColoringParameters(GridParameters):
+    steps: int = steps_parameter(2_000_000)
+    alpha: float = alpha_parameter(1.0)
+    neighborhood: str = neighborhood_parameter()
+    actions: int = parameter(6, Whole(2, 250), "How many colors there are.")
+    graph: str = parameter("", File(), "A DIMACS .col file. Without it, the lattice is colored.")
+
+
+@kernel
+def _lattice_epochs(cells: Automata, count: int, offsets: Offsets, done: int, rows: Array) -> int:
+    band = band_size(cells)
+    for row in range(len(rows)):
+        chosen, rewarded, clashing = cells.begin, 0, 0
+        for begin in range(cells.begin, cells.end, band):
+            end = min(begin + band, cells.end)
+            chosen = choose_ahead(cells, done + row + 1, chosen, end)
+            for at in range(begin, end, BYTE_LANES):
+                own = load_bytes(cells.actions, at)
+                clashes = neighbors_on(own, cells.actions, at, offsets)
+                reward = (clashes == 0) & (own != NOBODY)
+                store(cells.rewards, at, reward)
+                rewarded += total(reward)
+                clashing += total(where(own != NOBODY, clashes, 0))
+            learn(cells, begin, end)
+        rows[row, 0], rows[row, 1] = clashing // 2, rewarded / count
+        if clashing == 0:
+            return row + 1
+    return len(rows)
+
+
+@inlined
+def _recolor(node: int, color: int, firsts: Array, adjacent: Array, counted: Array, clashes: Array) -> None:
+    """Bring the counts of clashes up to date with one node's new color."""
+    old, own = counted[node], 0
+    for edge in range(firsts[node], firsts[node + 1]):
+        neighbor = adjacent[edge]
+        theirs = counted[neighbor]
+        if theirs == color:
+            clashes[neighbor] += 1
+            own += 1
+        elif theirs == old and old != NOBODY:
+            clashes[neighbor] -= 1
+    counted[node], clashes[node] = color, own
+
+
+@kernel
+def _graph_epochs(
+    cells: Automata, firsts: Array, adjacent: Array, counted: Array, clashes: Array, done: int, rows: Array
+) -> int:
+    """Most nodes keep their color, so only the edges of the others are looked at."""
+    for row in range(len(rows)):
+        choose(cells, done + row + 1, cells.begin, cells.end)
+        for at in range(cells.begin, cells.end, LANES):
+            if pack(load(cells.actions, at) != load(counted, at)):
+                for node in range(at, at + LANES):
+                    if cells.actions[node] != counted[node]:
+                        _recolor(node, cells.actions[node], firsts, adjacent, counted, clashes)
+        rewarded = clashing = 0
+        for at in range(cells.begin, cells.end, LANES):
+            reward = (load(clashes, at) == 0) & (load(cells.absent, at) == 0)
+            store(cells.rewards, at, reward)
+            rewarded += total(reward)
+            clashing += total(load(clashes, at))
+        learn(cells, cells.begin, cells.end)
+        rows[row, 0], rows[row, 1] = clashing // 2, rewarded / (len(firsts) - 1)
+        if clashing == 0:
+            return row + 1
+    return len(rows)
+
+
+class Coloring(Grid):
+    name = "coloring"
+    parameters = ColoringParameters
+    metrics = (Metric("conflicts", "Edges whose two ends have the same color.", is_share=False), REWARDED)
+
+    def __init__(self, params: ColoringParameters, files: Files) -> None:
+        self.graph = read_graph(files["graph"], params.graph) if params.graph else None
+        super().__init__(params, files, params.actions, Sheet(params.width, params.height, bordered=not self.graph))
+        self.directions = NEIGHBORHOODS[params.neighborhood]
+        if self.graph:
+            self.whole_picture_matters, self.brush_size = True, 1
+            self.absent[self.graph.nodes :] = NOBODY
+            self._counted, self._clashes = self.sheet.array(NOBODY), self.sheet.array(0, np.uint32)
+
+    @classmethod
+    def resolve(cls, params: ColoringParameters, files: Files) -> Resolution:
+        if not params.graph:
+            return Resolution()
+        nodes = read_graph(files["graph"], params.graph).nodes
+        width = math.isqrt(nodes - 1) + 1
+        size = {"width": width, "height": -(-nodes // width)}
+        return Resolution(fixed=size, unused=("width", "height", "neighborhood"), cause="graph")
+
+    def restore(self, step: int, state: State, params: Any) -> None:
+        super().restore(step, state, params)
+        if self.graph:  # the next epoch counts every node afresh
+            self._counted.fill(NOBODY)
+            self._clashes.fill(0)
+
+    def _advance(self, rows: Array) -> int:
+        if graph := self.graph:
+            tables = graph.firsts, graph.adjacent, self._counted, self._clashes
+            return _graph_epochs(self.automata(), *tables, self.step, rows)
+        count = self.sheet.width * self.sheet.height
+        return _lattice_epochs(self.automata(), count, self.sheet.offsets(self.directions), self.step, rows)
+
+    @property
+    def solved(self) -> bool:
+        return bool(self.latest[0] == 0) and not self.painted
+
+    def layers(self, still: bool = False) -> list[Layer]:
+        return [self.action_layer("Colors"), self.probability_layer(), self.score_layer("fine", "clash")]
+
+    def cell_name(self, cell: int) -> str:
+        return f"Node {cell + 1}" if self.graph else super().cell_name(cell)
+
+    def neighbors(self, cell: int) -> Array:
+        return self.graph.neighbors(cell) if self.graph else super().neighbors(cell)
+
+    def related(self, cell: int) -> Array:
+        return self.neighbors(cell) if self.graph else super().related(cell)
+
+    def reason(self, cell: int, before: Self) -> str:
+        return f"Clashes with {np.count_nonzero(self.actions[self.neighbors(cell)] == self.actions[cell])} of them"
+
+    def _too_few(self) -> str:
+        """A proof that there is no answer, if one is easy to find."""
+        if self.graph:
+            clique = self.graph.clique
+        else:
+            block = min(self.sheet.width, 2) * min(self.sheet.height, 2)
+            clique = block if self.params.neighborhood == "moore" else min(block, 2)
+        if clique <= self.choices:
+            return ""
+        return f"Too few colors: {clique} nodes all touch each other, so actions must be at least {clique}."
+
+    def notes(self) -> list[str]:
+        notes = [self._too_few()]
+        if self.solved:
+            notes.append(f"Solved at epoch {self.step:,}: no edge joins two nodes of one color.")
+        if self.graph and self.graph.self_loops:
+            notes.append(f"Self-loops ignored: {self.graph.self_loops:,}.")
+        return [note for note in notes if note]
+
+    def answer(self) -> str:
+        if not self.solved:
+            advice = self._too_few() or f"It may need more epochs, or more than {self.choices} colors."
+            raise InputError(f"Not solved after {self.step:,} epochs. {advice}")
+        colors = self.actions[self.absent == 0].tolist()
+        return "".join(f"{node} {color + 1}\n" for node, color in enumerate(colors, 1))
+
+    @classmethod
+    def judging(cls, params: ColoringParameters) -> str:
+        return """\
+## Coloring
+
+The task is to color a graph so that no edge joins two nodes of one color. Each node is a cell, and its actions are the
+colors. It is rewarded when **no neighbor chose the same color**. A graph's nodes are laid out in rows, and the
+inspector marks a node's neighbors.
+
+With alpha = 1 a node that fits keeps its color for certain, until a neighbor clashes with it. A small beta makes it
+slow to give way. So the coloring grows from its settled parts, with no plan. Equal rates never settle.
+
+**conflicts** counts the edges that clash, and the run stops when there are none. The **global objective** is the share
+of nodes rewarded. Paint a clash and watch the cells mend it."""

@@ -1,0 +1,170 @@
+"""Denoising: a cell is rewarded for the gray level that its neighbors and its own noisy pixel vote for."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cla_tui.core.contract import Files, Metric, Resolution, percent
+from cla_tui.core.jit import inlined, kernel
+from cla_tui.core.layers import Kind, Layer
+from cla_tui.core.parameters import RATE, File, Whole, parameter
+from cla_tui.core.randomness import Purpose, shares, stream, substream
+from cla_tui.core.simd import BYTE_LANES, Array, Vector, load_bytes, pack, store, total, where
+from cla_tui.learning import beliefs
+from cla_tui.learning.automata import Automata, learn
+from cla_tui.learning.gray_pictures import GrayPicture, built_in, read_picture
+from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter
+from cla_tui.learning.lattice import Offsets, band_size, choose_ahead, neighbors_on
+from cla_tui.learning.sheet import NOBODY
+
+_FIRST_BELIEF = 0.8
+
+
+@dataclass(frozen=True)
+class DenoiseParameters(GridParameters):
+    alpha: float = alpha_parameter(0.05)
+    beta: float = beta_parameter(0.05)
+    image: str = parameter("", File(), "Any image that Pillow opens. Without it, a built-in picture.")
+    actions: int = parameter(2, Whole(2, 64), "How many gray levels there are.")
+    weight: int = parameter(3, Whole(0, 8), "Votes for a cell's own noisy pixel. 1 suits large shapes.")
+    noise: float = parameter(0.2, RATE, "The share of pixels to corrupt first. 0 for your own image.")
+
+
+@inlined
+def _votes(level: Vector, actions: Array, at: int, offsets: Offsets, pixel: Vector, weight: int) -> Vector:
+    votes = neighbors_on(level, actions, at, offsets)
+    return where(level == pixel, votes + weight, votes)
+
+
+@inlined
+def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight: int) -> Vector:
+    """Whether no level has more votes than the cell's own. With two levels, that is half of the votes."""
+    own = load_bytes(cells.actions, at)
+    votes = _votes(own, cells.actions, at, offsets, pixel, weight)
+    nobody = own | NOBODY
+    wins = votes + votes + neighbors_on(nobody, cells.actions, at, offsets) >= len(offsets) + weight
+    if cells.choices == 2 or pack(~wins & (own != NOBODY)) == 0:
+        return wins
+    wins = votes >= _votes(pixel, cells.actions, at, offsets, pixel, weight)
+    for offset in offsets:
+        rival = load_bytes(cells.actions, at + offset)
+        wins &= (votes >= neighbors_on(rival, cells.actions, at, offsets)) | (rival == NOBODY)
+    return wins
+
+
+@kernel
+def _epochs(
+    cells: Automata, count: int, offsets: Offsets, noisy: Array, clean: Array, weight: int, done: int, rows: Array
+) -> None:
+    band = band_size(cells)
+    for row in range(len(rows)):
+        chosen, rewarded, changed, wrong = cells.begin, 0, 0, 0
+        for begin in range(cells.begin, cells.end, band):
+            end = min(begin + band, cells.end)
+            chosen = choose_ahead(cells, done + row + 1, chosen, end)
+            for at in range(begin, end, BYTE_LANES):
+                own, pixel = load_bytes(cells.actions, at), load_bytes(noisy, at)
+                reward = _wins_vote(cells, at, offsets, pixel, weight) & (own != NOBODY)
+                store(cells.rewards, at, reward)
+                rewarded += total(reward)
+                changed += total(own != pixel)
+                wrong += total(own != load_bytes(clean, at))
+            learn(cells, begin, end)
+        rows[row, 0], rows[row, 1], rows[row, 2] = rewarded / count, changed / count, wrong / count
+
+
+def _corrupted(picture: GrayPicture, noise: float, seed: int) -> Array:
+    """Each pixel takes another level with probability `noise`."""
+    key, noisy, count = stream(seed, Purpose.NOISE), picture.levels.copy().reshape(-1), len(picture.grays)
+    struck = np.flatnonzero(shares(substream(key, 0), noisy.size) < noise)
+    noisy[struck] = (noisy[struck] + 1 + (shares(substream(key, 1), len(struck)) * (count - 1)).astype(int)) % count
+    return noisy.reshape(picture.levels.shape)
+
+
+class Denoise(Grid):
+    name = "denoise"
+    parameters = DenoiseParameters
+    metrics = (
+        REWARDED,
+        Metric("changed", "The share of pixels that differ from the noisy picture."),
+        Metric("wrong", "The share of pixels that differ from the picture before `noise`, if that is known."),
+    )
+    answer_is_image = True
+    whole_picture_matters = True
+
+    def __init__(self, params: DenoiseParameters, files: Files) -> None:
+        super().__init__(params, files, params.actions)
+        if params.image:
+            self.picture = read_picture(files["image"], params.image, params.actions)
+        else:
+            self.picture = built_in(params.width, params.height, params.actions)
+        self.clean, self.noisy = self.sheet.array(NOBODY), self.sheet.array(NOBODY)
+        self.sheet.grid(self.clean)[:] = self.picture.levels
+        self.sheet.grid(self.noisy)[:] = _corrupted(self.picture, params.noise, params.seed)
+        self._clean_is_known = not params.image or params.noise > 0
+        self._wrong_at_first = np.count_nonzero(self.clean != self.noisy) / self.picture.levels.size
+        beliefs.lean_all(self.beliefs, self.choices, self.noisy[self.sheet.begin : self.sheet.end], _FIRST_BELIEF)
+
+    @classmethod
+    def resolve(cls, params: DenoiseParameters, files: Files) -> Resolution:
+        if not params.image:
+            return Resolution()
+        height, width = read_picture(files["image"], params.image, params.actions).levels.shape
+        return Resolution(defaults={"noise": 0.0}, fixed={"width": width, "height": height}, cause="image")
+
+    def _advance(self, rows: Array) -> int:
+        count, offsets = self.picture.levels.size, self.sheet.offsets(self.directions)
+        _epochs(self.automata(), count, offsets, self.noisy, self.clean, self.params.weight, self.step, rows)
+        if not self._clean_is_known:
+            rows[:, 2] = np.nan
+        return len(rows)
+
+    def action_names(self) -> tuple[str, ...]:
+        return ("Dark", "Light") if self.choices == 2 else super().action_names()
+
+    def layers(self, still: bool = False) -> list[Layer]:
+        grays = self.picture.grays
+        legend = ((int(grays[0]),), "dark"), ((int(grays[-1]),), "light")
+
+        def noisy(cells: Array) -> Array:
+            return grays[self.noisy[cells]]
+
+        def cleaned(cells: Array) -> Array:
+            return grays.take(self.shown_actions(cells), mode="clip") if self.step else noisy(cells)
+
+        return [
+            self.layer("Noisy picture", Kind.GRAY, noisy, legend),
+            self.layer("Cleaned picture", Kind.GRAY, cleaned, legend),
+            self.score_layer(),
+        ]
+
+    def reason(self, cell: int, before: Self) -> str:
+        votes = np.bincount(self.actions[self.neighbors(cell)], minlength=self.choices)
+        votes[self.noisy[cell]] += self.params.weight
+        pixel = self.action_names()[self.noisy[cell]]
+        return f"Pixel {pixel}, so {votes[self.actions[cell]]} of {votes.sum()} votes"
+
+    def notes(self) -> list[str]:
+        notes = [self.picture.note] if self.picture.note else []
+        if self._clean_is_known and self.step:
+            notes.append(f"Wrong pixels: {percent(self._wrong_at_first)} in the noisy picture, {percent(self.latest[2])} now.")
+        return notes
+
+    def answer(self) -> Array:
+        return self.picture.grays.take(super().answer(), mode="clip")
+
+    @classmethod
+    def judging(cls, params: DenoiseParameters) -> str:
+        return f"""\
+## Denoising
+
+Each pixel is a cell, and its actions are the gray levels. It starts {_FIRST_BELIEF:.0%} sure of its own noisy pixel.
+In each epoch there is a vote: each of its 8 neighbors votes for the level that it chose, and the noisy pixel has
+**weight** = {params.weight} votes. The cell is rewarded when **no level has more votes than its own**.
+
+A lone speck is outvoted and learns to change. An edge or a line has enough support to stay.
+A lower weight cleans large shapes better, but wears away text.
+
+The **global objective** is the share of cells rewarded. **changed** is the share that differ from the noisy picture.
+**wrong** is the share that differ from the clean picture, which the cells never see."""

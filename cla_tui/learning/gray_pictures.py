@@ -1,0 +1,92 @@
+"""Pictures to denoise, as levels from 0 and the gray that each level stands for."""
+
+import io
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from cla_tui.core.errors import InputError, plain
+from cla_tui.core.files import reason
+from cla_tui.core.simd import Array
+from cla_tui.learning.grid import MAX_CELLS, check_size
+
+_LETTERS = ("###.#...###", "#...#...#.#", "#...#...###", "#...#...#.#", "###.###.#.#")
+
+
+@dataclass(frozen=True)
+class GrayPicture:
+    levels: Array
+    grays: Array
+    note: str = ""
+
+
+def _spaced(low: float, high: float, count: int) -> Array:
+    return np.rint(np.linspace(low, high, count)).astype(np.uint8)
+
+
+def built_in(width: int, height: int, count: int) -> GrayPicture:
+    """A moon over two hills, and three letters."""
+    x, y = (np.arange(width) + 0.5) / width, (np.arange(height)[:, None] + 0.5) / height
+    levels = np.zeros((height, width), np.uint8)
+
+    def draw(shape: Array, brightness: float) -> None:
+        levels[shape] = max(round(brightness * (count - 1)), 1)
+
+    def disk(center_x: float, center_y: float, radius: float) -> Array:
+        return (x - center_x) ** 2 + (y - center_y) ** 2 < radius * radius
+
+    draw(disk(0.9, 1.25, 0.48), 0.35)
+    draw(disk(0.25, 1.2, 0.48), 0.6)
+    draw(disk(0.76, 0.6, 0.125), 0.8)
+    letters = np.pad([[mark == "#" for mark in row] for row in _LETTERS], 1)
+    row, column = np.floor(y * 12).astype(int), np.floor(x * 12 + 0.5).astype(int)
+    draw(letters[row.clip(0, 6), column.clip(0, 12)], 1)
+    return GrayPicture(levels, _spaced(0, 255, count))
+
+
+def _brightness(image: Any) -> Array:
+    """0 for black and 255 for white, with transparent parts on white paper."""
+    from PIL import Image
+
+    if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255 instead of scaling them
+        values = np.nan_to_num(np.asarray(image, np.float64))
+        white = 65535 if image.mode.startswith("I;16") else next((top for top in (1, 255) if values.max() <= top), 65535)
+        return (values * (255 / max(white, values.max()))).clip(0, 255)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.convert("L"))
+
+
+def _open(data: bytes, name: str, count: int) -> tuple[Array, bool]:
+    from PIL import Image, ImageOps
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
+            check_size(*image.size, count, f"The image {plain(name)}")
+            return _brightness(ImageOps.exif_transpose(image)), Image.getmodebase(image.mode) != "L"
+    except InputError:
+        raise
+    except Image.DecompressionBombError:
+        raise InputError(f"The image {plain(name)} is past the limit of {MAX_CELLS:,} pixels.") from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{plain(name)} is not an image that Pillow can open.") from None
+    except Exception as error:  # Pillow's decoders raise errors of many kinds
+        raise InputError(f"The image {plain(name)} is damaged: {reason(error)}.") from None
+
+
+@lru_cache(maxsize=2)
+def read_picture(data: bytes, name: str, count: int) -> GrayPicture:
+    brightness, may_have_color = _open(data, name, count)
+    found = np.flatnonzero(np.bincount(brightness.ravel())) if brightness.dtype == np.uint8 else np.unique(brightness)
+    note = "The image is read as gray." if may_have_color else ""
+    if len(found) > count:
+        grays = np.linspace(found[0], found[-1], count)
+        note = f"The image is reduced from {len(found):,} gray levels to {count}. Set actions to keep more."
+    else:
+        spare = np.setdiff1d(_spaced(0, 255, count), found)
+        grays = np.sort(np.concatenate([found, spare[: count - len(found)]]))
+    levels = np.searchsorted((grays[:-1] + grays[1:]) / 2, brightness).astype(np.uint8)
+    return GrayPicture(levels, np.rint(grays).astype(np.uint8), note)

@@ -1,0 +1,1 @@
+"""From arrays to pictures, for terminals and for files."""

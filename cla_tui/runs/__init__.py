@@ -1,0 +1,1 @@
+"""What serves any model: presets, history, rewinding, saved runs and sweeps."""
