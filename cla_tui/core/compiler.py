@@ -6,8 +6,8 @@ import pickle
 import sys
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -85,8 +85,9 @@ def dispatcher(function: Callable[..., Any], callable_from_python: bool) -> Any:
         return _dispatcher(function, callable_from_python)
 
 
-def on_compile(report: Callable[[bool], None]) -> None:
-    """Call `report(True)` whenever a compilation begins, and `report(False)` when it ends."""
+@contextmanager
+def reporting_compilation(report: Callable[[bool], None]) -> Iterator[None]:
+    """Call `report(True)` whenever a compilation begins, on any thread, and `report(False)` when it ends."""
 
     class Listener(numba.core.event.Listener):
         depth = 0
@@ -99,4 +100,5 @@ def on_compile(report: Callable[[bool], None]) -> None:
             self.depth -= 1
             report(self.depth > 0)
 
-    numba.core.event.register("numba:compile", Listener())
+    with numba.core.event.install_listener("numba:compile", Listener()):
+        yield

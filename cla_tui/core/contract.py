@@ -1,5 +1,6 @@
 """What every model offers. The app, rewinding, saving, exports and sweeps are written against this alone."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -29,8 +30,14 @@ class Metric:
     help: str
     is_share: bool = True
 
+    def value(self, number: float) -> float | None:
+        """For JSON, CSV and Python."""
+        if math.isnan(number):
+            return None
+        return int(number) if not self.is_share and number.is_integer() else number
+
     def text(self, value: float | None) -> str:
-        if value is None or np.isnan(value):
+        if value is None or math.isnan(value):
             return "–"
         return percent(value) if self.is_share else f"{value:,.2f}".removesuffix(".00")
 
@@ -69,12 +76,13 @@ class Aside:
 class Model(ABC):
     name: ClassVar[str]
     step_name: ClassVar[str]
-    chart_title: ClassVar[str]
+    titles: ClassVar[tuple[str, ...]]  # of the three layers, then of the chart
+    note_lines: ClassVar[int] = 1
     parameters: ClassVar[type[Parameters]]
     state_names: ClassVar[tuple[str, ...]]  # the attributes, all arrays, that steps and edits change
     phases: ClassVar[tuple[str, ...]] = ()  # the parts of a step
     answer_is_image: ClassVar[bool] = False
-    stops_at_steps: ClassVar[bool] = False  # whether the app stops stepping at `steps`
+    is_ring: ClassVar[bool] = False  # a ring has rules to test, and the app stops evolving it at `steps`
     metrics: ClassVar[tuple[Metric, ...]]  # the main one first
     whole_picture_matters = False  # whether a shrunk picture reads better than a window
     brush_size = 1
@@ -91,6 +99,11 @@ class Model(ABC):
     @classmethod
     def check(cls, params: Any, files: Files) -> None:  # noqa: B027
         """Refuse resolved parameters that are allowed one by one but not together."""
+
+    @classmethod
+    @abstractmethod
+    def extent(cls, params: Any) -> tuple[int, int | None]:
+        """The width and height of the layers. There is no height if they scroll."""
 
     @classmethod
     @abstractmethod
@@ -114,6 +127,10 @@ class Model(ABC):
     def solved(self) -> bool | None:
         """None for a problem that has no end."""
         return None
+
+    def failure(self) -> str:
+        """What to say of a run that is not solved."""
+        return f"Not solved after {self.step:,} {self.step_name.lower()}s."
 
     def state(self) -> State:
         """The live arrays, not copies."""
@@ -146,7 +163,7 @@ class Model(ABC):
 
     @abstractmethod
     def answer(self) -> str | Array:
-        """The result, as text or as an image of gray levels. Raises InputError if there is none."""
+        """The result, as text or as an array with a value for each cell. An unsolved run must not be asked."""
 
     def notes(self) -> list[str]:
         """What users should know about this run as it stands."""

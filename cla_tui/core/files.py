@@ -1,15 +1,16 @@
 """Reading users' files within a limit, and writing them without losing what was there."""
 
 import os
-import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from cla_tui.core.errors import InputError, plain
 
 MAX_FILE_BYTES = 128 << 20
+
+_drafts: set[Path] = set()
 
 
 def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -36,7 +37,7 @@ def reason(error: Exception) -> str:
 
 
 def _draft_beside(path: Path) -> Path:
-    return path.with_name(f".cla-tui-{secrets.token_hex(6)}.part")
+    return path.with_name(f".cla-tui-{os.urandom(6).hex()}.part")
 
 
 def _is_stream(path: Path) -> bool:
@@ -76,6 +77,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             return
         target = Path(path).resolve()
         draft = _draft_beside(target)
+        _drafts.add(draft)
         try:
             with draft.open("wb") as file:
                 if target.exists():
@@ -86,3 +88,17 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+            _drafts.discard(draft)
+
+
+@contextmanager
+def appending(path: str | Path) -> Iterator[BinaryIO]:
+    with _blaming(path), Path(path).open("ab") as file:
+        yield file
+
+
+def discard_drafts() -> None:
+    """For a process that exits while other threads are still writing."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()

@@ -12,7 +12,7 @@ CONFIDENCES = 5
 SHADES = 12
 
 # Codes that mean the same in a layer of any kind.
-BLANK, WALL, ROUTE, START, GOAL, PASSED, FAILED = range(-1, -8, -1)
+BLANK, WALL, ROUTE, START, GOAL, PASSED, FAILED, CURSOR, RELATED = range(-1, -10, -1)
 
 
 class Kind(Enum):
@@ -45,27 +45,26 @@ class Caption:
 class Layer:
     """`read(rows, columns)` gives the codes where those rows and columns cross, so a view costs only its own size."""
 
-    title: str
     kind: Kind
     height: int
     width: int
     read: Reader
     legend: Legend
-    scrolls: bool = False  # rows are moments in time, the latest last
+    first_moment: int | None = None  # given if rows are moments in time, the latest last
     phase: int = 0  # the part of a step that changes it
     rare: tuple[tuple[int, Finder], ...] = ()  # codes that shrinking must not hide, and where they are
     captions: tuple[Caption, ...] = ()
 
     @classmethod
     def scrolling(
-        cls, title: str, kind: Kind, log: Array, first: int, end: int, legend: Legend, captions: tuple[Caption, ...] = ()
+        cls, kind: Kind, log: Array, first: int, end: int, legend: Legend, captions: tuple[Caption, ...] = ()
     ) -> "Layer":
         """The moments from `first` to before `end`, from a circular log."""
 
         def read(rows: Array, columns: Array) -> Array:
             return log[(first + rows[:, None]) % len(log), columns].astype(np.int16)
 
-        return cls(title, kind, end - first, log.shape[1], read, legend, scrolls=True, captions=captions)
+        return cls(kind, end - first, log.shape[1], read, legend, first_moment=first, captions=captions)
 
 
 def block_minimum(array: Array, size: int) -> Array:

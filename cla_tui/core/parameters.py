@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from cla_tui.core.errors import InputError, quoted
@@ -27,7 +28,7 @@ class Domain:
         """The next value up or down, for the arrow keys."""
         return value
 
-    def names_file(self, value: Any) -> bool:
+    def names_file(self, value: Any, folder: Path | None) -> bool:
         return False
 
     def check(self, name: str, value: Any, origin: str = "") -> Any:
@@ -46,7 +47,7 @@ class File(Domain):
     def parse(self, value: Any) -> str:
         return super().parse(os.fspath(value))
 
-    def names_file(self, value: Any) -> bool:
+    def names_file(self, value: Any, folder: Path | None) -> bool:
         return bool(value)
 
 
@@ -138,6 +139,7 @@ class Speed(Real):
 RATE = Real(0, 1, (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1))
 SEED = Whole(0, 2**63 - 1)
 STEPS = Whole(0, 10**12, one_two_five(1, 8))
+TEST_CASES = Whole(1, 10**11)
 
 
 class Change(Enum):

@@ -92,4 +92,4 @@ class Diagram:
     def layer(self) -> Layer:
         first = max(self.drawn - _DEPTH, 0)
         captions = tuple(Caption(c.row - first, c.text, c.code) for c in self._captions if first <= c.row < self.drawn)
-        return Layer.scrolling("Space-time diagram", Kind.STATES, self._rows, first, self.drawn, LEGEND, captions)
+        return Layer.scrolling(Kind.STATES, self._rows, first, self.drawn, LEGEND, captions)

@@ -8,15 +8,14 @@ import numpy as np
 
 from cla_tui.core.contract import Progress
 from cla_tui.core.parallel import in_order
-from cla_tui.core.parameters import Whole
+from cla_tui.core.parameters import TEST_CASES
 from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.tasks import BuiltInTask, Tally, Task
 from cla_tui.evolving.ticking import BLOCK
 
-TEST_CASES = 100_000
-CASES = Whole(1, 10**11)
+USUAL_CASES = 100_000
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 _UPDATES_A_CALL = 2 * 10**9  # a few milliseconds
 
@@ -31,6 +30,10 @@ class Evaluation:
     solved_cases: int
     precision_interval: tuple[float, float]
     solved_interval: tuple[float, float]
+
+
+def test_cases(count: int | None) -> int:
+    return USUAL_CASES if count is None else TEST_CASES.check("test cases", count)
 
 
 def wilson_interval(share: float, cases: float) -> tuple[float, float]:

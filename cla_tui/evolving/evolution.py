@@ -29,6 +29,7 @@ class Population(NamedTuple):
     tags: Array  # for pictures, in row `generation % REMEMBERED`: a byte that stands for each cell's rule
     shades: Array  # and its fitness
     draws: Array
+    cases: int
     most_points: int
     mutation: float
     training_key: int
@@ -39,12 +40,12 @@ def random_tables(key: int, cells: int, size: int) -> Array:
     return (shares(key, cells * size) < 0.5).view(np.uint8).reshape(cells, size)
 
 
-def new_population(tables: Array, most_points: int, mutation: float, seed: int) -> Population:
+def new_population(tables: Array, cases: int, points_a_case: int, mutation: float, seed: int) -> Population:
     cells, size = tables.shape
     pictures = np.zeros((2, REMEMBERED, cells), np.uint8)
     population = Population(
         *(tables.copy(), tables.copy(), np.zeros(cells), tables.copy(), np.array([-1.0, 0.0]), *pictures),
-        *(share_buffer(cells * (_FLIPS + size)), most_points, float(mutation)),
+        *(share_buffer(cells * (_FLIPS + size)), cases, cases * points_a_case, float(mutation)),
         *(stream(seed, Purpose.TRAINING), stream(seed, Purpose.BREEDING)),
     )
     tag_rules(population.rules, population.tags[0])
@@ -120,8 +121,8 @@ def conclude(ring: Population, generation: int, metrics: Array) -> None:
 
 
 @kernel
-def generations(ring: Population, bench: Bench, program: Array, cases: int, done: int, rows: Array) -> None:
+def generations(ring: Population, bench: Bench, program: Array, done: int, rows: Array) -> None:
     for row in range(len(rows)):
         write_program(ring.offspring, program)
-        score_cells(bench, program, substream(ring.training_key, done + row + 1), cases, ring.points)
+        score_cells(bench, program, substream(ring.training_key, done + row + 1), ring.cases, ring.points)
         conclude(ring, done + row + 1, rows[row])

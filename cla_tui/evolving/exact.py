@@ -1,6 +1,7 @@
 """How good an automaton is on every start there is."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from cla_tui.core.jit import kernel
 from cla_tui.core.parallel import in_order
 from cla_tui.core.simd import Array, load, pack, popcount, splat, store, total
 from cla_tui.evolving.evaluation import Evaluation, blocks_a_call
+from cla_tui.evolving.notation import spell_bits
 from cla_tui.evolving.scoring import COUNTED, MAJORITY, SOLVED, Bench, add_up_marks, play
 from cla_tui.evolving.tasks import BuiltInTask, Task
 from cla_tui.evolving.ticking import BLOCK, new_program, to_row
@@ -31,7 +33,7 @@ class ExactEvaluation(Evaluation):
 def _enumerate(
     bench: Bench, program: Array, varied: Array, by_ones: Array, first: int, last: int, sums: Array
 ) -> tuple[int, int]:
-    """Add points and solved cases to `sums`, by number of ones. Gives the first block and word with a failure."""
+    """Add points and solved cases to `sums`, by number of ones. Gives the block and case of the first failure."""
     cells, failure = len(program), (-1, 0)
     for block in range(first, last):
         fixed_ones = 0
@@ -71,23 +73,35 @@ def check_enumerable(task: Task) -> BuiltInTask:
     return task
 
 
-def every_start(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> ExactEvaluation:
+def _portions(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> Iterator[tuple[Array, Array | None]]:
+    """For one portion of the starts after another: its sums, and its first start that fails."""
     cells, program = task.cells, new_program(tables)
     varied = min(cells, _VARIED)
     firsts = np.arange(2**varied)[:, None] >> np.arange(varied) & 1
     patterns = to_row(firsts), to_row(firsts.sum(axis=1, keepdims=True) == np.arange(varied + 1))
     blocks, stride = 2 ** (cells - varied), 4 * blocks_a_call(task)
 
-    def work(first: int) -> tuple[Array, tuple[int, int]]:
+    def work(first: int) -> tuple[Array, Array | None]:
         sums = np.zeros((2, cells + 1), np.int64)
-        return sums, _enumerate(task.bench(), program, *patterns, first, min(first + stride, blocks), sums)
+        block, case = _enumerate(task.bench(), program, *patterns, first, min(first + stride, blocks), sums)
+        return sums, None if block < 0 else ((block * BLOCK + case) >> np.arange(cells) & 1).astype(np.uint8)
 
-    totals, failing = np.zeros((2, cells + 1), np.int64), None
-    for done, (sums, (block, case)) in enumerate(in_order(work, range(0, blocks, stride), jobs), 1):
-        totals += sums
-        if failing is None and block >= 0:
-            failing = f"{block * BLOCK + case:0{cells}b}"[::-1]
+    for done, portion in enumerate(in_order(work, range(0, blocks, stride), jobs), 1):
         progress(min(done * stride / blocks, 1))
+        yield portion
+
+
+def failures(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> Iterator[Array]:
+    """Some starts that fail, if any does."""
+    return (start for _, start in _portions(task, tables, progress, jobs) if start is not None)
+
+
+def every_start(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> ExactEvaluation:
+    cells, totals, failing = task.cells, np.zeros((2, task.cells + 1), np.int64), None
+    for sums, start in _portions(task, tables, progress, jobs):
+        totals += sums
+        if failing is None and start is not None:
+            failing = spell_bits(start)
     starts = np.array([math.comb(cells, ones) for ones in range(cells + 1)])
     counted = (2 * np.arange(cells + 1) != cells) | task.is_sync
 

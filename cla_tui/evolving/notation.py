@@ -84,11 +84,11 @@ class RulesDomain(File):
             return " ".join(map(str, value))
         return str(value) if type(value) is int else super().parse(value).strip()
 
-    def names_file(self, value: str) -> bool:
+    def names_file(self, value: str, folder: Path | None) -> bool:
         is_typed = value.lower().startswith("hex:") or re.fullmatch(r"[-\d\s,;*×\[\]()]*", value)
         if is_typed or value.lower() in named_rules():
             return False
-        return bool(re.search(r"[/\\]|\.[A-Za-z]", value)) or os.path.exists(value)  # noqa: PTH110 (it never raises)
+        return bool(re.search(r"[/\\]|\.[A-Za-z]", value)) or bool(folder and os.path.exists(folder / value))  # noqa: PTH110
 
 
 @dataclass(frozen=True)

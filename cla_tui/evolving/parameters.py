@@ -1,6 +1,6 @@
 """The parameters of a ring."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cla_tui.core.contract import Files, Resolution
 from cla_tui.core.errors import InputError
@@ -30,8 +30,8 @@ def resolve(params: RingParameters, files: Files) -> Resolution:
     if params.rules:
         written = read_rules(params.rules, files.get("rules"))
         fixed = {key: value for key in ("cells", "radius") if (value := getattr(written, key))}
-    resolution = Resolution(defaults={"ticks": fixed.get("cells", params.cells)}, fixed=fixed, cause="rules")
-    return replace(resolution, defaults={**resolution.defaults, "starts": "coin"}) if params.problem == "sync" else resolution
+    defaults = {"ticks": fixed.get("cells", params.cells), "starts": "coin" if params.problem == "sync" else "skewed"}
+    return Resolution(defaults, fixed, cause="rules")
 
 
 def given_rules(params: RingParameters, files: Files) -> Rules | None:

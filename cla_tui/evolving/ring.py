@@ -14,7 +14,7 @@ from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
 from cla_tui.evolving import parameters
 from cla_tui.evolving.diagram import Diagram
-from cla_tui.evolving.evaluation import TEST_CASES, Evaluation, best_uniform_rule, sample
+from cla_tui.evolving.evaluation import USUAL_CASES, Evaluation, best_uniform_rule, sample, test_cases
 from cla_tui.evolving.evolution import PALEST, REMEMBERED, new_population, random_tables, tag_rules
 from cla_tui.evolving.lesson import lesson
 from cla_tui.evolving.notation import Rules, read_rules, table_size
@@ -31,13 +31,14 @@ def conditions(params: RingParameters, cases: int) -> str:
 
 
 class Ring(Model):
-    name = "ring"
+    name = "a ring"
     step_name = "Generation"
-    chart_title = "Fitness"
+    titles = ("Space-time diagram", "Rules", "Cell fitness", "Fitness")
+    note_lines = 2
     parameters = RingParameters
     metrics = (Metric("fitness", "The mean over cells of their fitness."), Metric("best", "The highest fitness so far."))
     state_names = ("rules", "offspring", "points", "champion", "record", "tags", "shades", "painted")
-    stops_at_steps = True
+    is_ring = True
 
     def __init__(self, params: RingParameters, files: Files) -> None:
         super().__init__(params, files)
@@ -46,18 +47,22 @@ class Ring(Model):
             tables = given.tables()
         else:
             tables = random_tables(stream(params.seed, Purpose.FIRST_RULES), params.cells, table_size(params.radius))
-        self._ring = new_population(tables, params.cases * self.task.points_a_cell, params.mutation, params.seed)
+        self._ring = new_population(tables, params.cases, self.task.points_a_cell, params.mutation, params.seed)
         self.rules, self.offspring, self.points, self.champion, self.record, self.tags, self.shades = self._ring[:7]
         self.painted = np.zeros(params.cells, bool)  # since the last generation
 
     @classmethod
     def resolve(cls, params: RingParameters, files: Files) -> Resolution:
         resolution = parameters.resolve(params, files)
-        return replace(resolution, unused=("starts",)) if "problem" in files else resolution
+        return replace(resolution, unused=("starts",), cause="your own problem or rules") if "problem" in files else resolution
 
     @classmethod
     def check(cls, params: RingParameters, files: Files) -> None:
         parameters.check(params, files)
+
+    @classmethod
+    def extent(cls, params: RingParameters) -> tuple[int, int | None]:
+        return params.cells, None
 
     @classmethod
     def lesson(cls, params: RingParameters) -> str:
@@ -75,12 +80,16 @@ class Ring(Model):
     def result(self) -> Array:
         return self.champion if self.params.keep == "best" and self.step else self.rules
 
-    def test(self, cases: int = TEST_CASES, progress: Progress = no_progress, jobs: int = 1) -> Evaluation:
+    def result_rules(self) -> Rules:
+        return Rules.from_tables(self.result())
+
+    def test(self, cases: int | None = None, progress: Progress = no_progress, jobs: int = 1) -> Evaluation:
         """The result's figures, on cases that played no part in choosing it."""
-        return sample(self.task, self.result(), stream(self.params.seed, Purpose.TESTING), cases, progress, jobs)
+        key = stream(self.params.seed, Purpose.TESTING)
+        return sample(self.task, self.result(), key, test_cases(cases), progress, jobs)
 
     def answer(self) -> str:
-        return f"{Rules.from_tables(self.result())}\n"
+        return f"{self.result_rules()}\n"
 
     @property
     def _shows_result(self) -> bool:
@@ -134,8 +143,8 @@ class Ring(Model):
         scale = ((0,), f"≤{PALEST:.0%}"), ((3, 6, 9, SHADES - 1), "100%")
         return [
             (self._still_diagram() if still else self.diagram).layer(),
-            Layer.scrolling("Rules", Kind.RULES, self.tags, first, end, rules),
-            Layer.scrolling("Cell fitness", Kind.AMOUNT, self.shades, max(first, 1), end, scale),
+            Layer.scrolling(Kind.RULES, self.tags, first, end, rules),
+            Layer.scrolling(Kind.AMOUNT, self.shades, max(first, 1), end, scale),
         ]
 
     def inspect(self, x: int, y: int, before: Callable[[], Self]) -> Inspection:
@@ -172,7 +181,7 @@ class Ring(Model):
             return f"rule {rule}", precision
 
         def result(progress: Progress) -> tuple[str, float]:
-            test = sample(task, tables, stream(params.seed, Purpose.TESTING), TEST_CASES, progress)
+            test = sample(task, tables, stream(params.seed, Purpose.TESTING), USUAL_CASES, progress)
             figures = f"precision {percent(test.precision)}, solved {percent(test.solved)}"
             return f"{label}: {figures} ({conditions(params, test.cases)})", test.precision
 

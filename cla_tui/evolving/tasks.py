@@ -30,7 +30,7 @@ class Task(ABC):
     extra_ticks = 1  # how far past `ticks` a verdict looks
 
     def __init__(self, params: RingParameters) -> None:
-        self.cells, self.ticks, self.cases = params.cells, params.ticks, params.cases
+        self.cells, self.ticks = params.cells, params.ticks
 
     @abstractmethod
     def starts(self, key: int, block: int, cases: int) -> Array:
@@ -55,7 +55,6 @@ class BuiltInTask(Task):
         self.points_a_cell, self.extra_ticks = (3, 2) if self.is_sync else (1, 1)
         self.chances = chances_of_ones(params.starts, params.cells, self.is_sync)
         self._thresholds = thresholds(self.chances)
-        self._evolving_bench = self.bench()
 
     def bench(self) -> scoring.Bench:
         return scoring.new_bench(self.is_sync, self.cells, self.ticks, self._thresholds)
@@ -80,7 +79,7 @@ class BuiltInTask(Task):
         return Tally(min(blocks.stop * BLOCK, cases) - blocks.start * BLOCK, *sums)
 
     def evolve(self, ring: Population, done: int, rows: Array) -> int:
-        generations(ring, self._evolving_bench, new_program(ring.offspring), self.cases, done, rows)
+        generations(ring, self.bench(), new_program(ring.offspring), done, rows)
         return len(rows)
 
 
@@ -112,8 +111,8 @@ class OwnTask(Task):
 
     def evolve(self, ring: Population, done: int, rows: Array) -> int:
         """One generation a call, so that a mistake in the file leaves the run at a whole generation."""
-        key, blocks = substream(ring.training_key, done + 1), range(-(-self.cases // BLOCK))
-        ring.points[:] = sum(self._scores(ring.offspring, self.starts(key, b, self.cases)).sum(axis=0) for b in blocks)
+        key, blocks = substream(ring.training_key, done + 1), range(-(-ring.cases // BLOCK))
+        ring.points[:] = sum(self._scores(ring.offspring, self.starts(key, b, ring.cases)).sum(axis=0) for b in blocks)
         conclude(ring, done + 1, rows[0])
         return 1
 

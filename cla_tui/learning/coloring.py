@@ -2,16 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from cla_tui.core.contract import Files, Metric, Resolution, State
-from cla_tui.core.errors import InputError
-from cla_tui.core.jit import inlined, kernel
+from cla_tui.core.contract import Files, Metric, Resolution
+from cla_tui.core.jit import kernel
 from cla_tui.core.layers import Layer
 from cla_tui.core.parameters import File, Whole, parameter, steps_parameter
-from cla_tui.core.simd import BYTE_LANES, LANES, Array, load, load_bytes, pack, store, total, where
+from cla_tui.core.simd import BYTE_LANES, Array, load_bytes, store, total, where
 from cla_tui.learning.automata import Automata, choose, learn
 from cla_tui.learning.dimacs import read_graph
 from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, neighborhood_parameter
@@ -50,48 +49,33 @@ def _lattice_epochs(cells: Automata, count: int, offsets: Offsets, done: int, ro
     return len(rows)
 
 
-@inlined
-def _recolor(node: int, color: int, firsts: Array, adjacent: Array, counted: Array, clashes: Array) -> None:
-    """Bring the counts of clashes up to date with one node's new color."""
-    old, own = counted[node], 0
-    for edge in range(firsts[node], firsts[node + 1]):
-        neighbor = adjacent[edge]
-        theirs = counted[neighbor]
-        if theirs == color:
-            clashes[neighbor] += 1
-            own += 1
-        elif theirs == old and old != NOBODY:
-            clashes[neighbor] -= 1
-    counted[node], clashes[node] = color, own
-
-
 @kernel
-def _graph_epochs(
-    cells: Automata, firsts: Array, adjacent: Array, counted: Array, clashes: Array, done: int, rows: Array
-) -> int:
-    """Most nodes keep their color, so only the edges of the others are looked at."""
+def _graph_epochs(cells: Automata, nodes: int, edges: Array, suspects: Array, done: int, rows: Array) -> int:
     for row in range(len(rows)):
         choose(cells, done + row + 1, cells.begin, cells.end)
-        for at in range(cells.begin, cells.end, LANES):
-            if pack(load(cells.actions, at) != load(counted, at)):
-                for node in range(at, at + LANES):
-                    if cells.actions[node] != counted[node]:
-                        _recolor(node, cells.actions[node], firsts, adjacent, counted, clashes)
-        rewarded = clashing = 0
-        for at in range(cells.begin, cells.end, LANES):
-            reward = (load(clashes, at) == 0) & (load(cells.absent, at) == 0)
-            store(cells.rewards, at, reward)
-            rewarded += total(reward)
-            clashing += total(load(clashes, at))
+        for at in range(cells.begin, cells.end, BYTE_LANES):
+            store(cells.rewards, at, load_bytes(cells.absent, at) == 0)
+        conflicts = rewarded = 0
+        for first in range(0, len(edges), len(suspects)):
+            some, found = edges[first : first + len(suspects)], np.uint64(0)
+            for edge in range(len(some)):  # no branch here, because clashes cannot be predicted
+                suspects[found] = edge
+                found += np.uint64(cells.actions[some[edge, 0]] == cells.actions[some[edge, 1]])
+            for edge in suspects[:found]:
+                cells.rewards[some[edge, 0]] = cells.rewards[some[edge, 1]] = 0
+            conflicts += int(np.int64(found))
+        for at in range(cells.begin, cells.end, BYTE_LANES):
+            rewarded += total(load_bytes(cells.rewards, at) != 0)
         learn(cells, cells.begin, cells.end)
-        rows[row, 0], rows[row, 1] = clashing // 2, rewarded / (len(firsts) - 1)
-        if clashing == 0:
+        rows[row, 0], rows[row, 1] = conflicts, rewarded / nodes
+        if conflicts == 0:
             return row + 1
     return len(rows)
 
 
 class Coloring(Grid):
     name = "coloring"
+    titles = ("Colors", *Grid.titles[1:])
     parameters = ColoringParameters
     metrics = (Metric("conflicts", "Edges whose two ends have the same color.", is_share=False), REWARDED)
 
@@ -102,7 +86,6 @@ class Coloring(Grid):
         if self.graph:
             self.whole_picture_matters, self.brush_size = True, 1
             self.absent[self.graph.nodes :] = NOBODY
-            self._counted, self._clashes = self.sheet.array(NOBODY), self.sheet.array(0, np.uint32)
 
     @classmethod
     def resolve(cls, params: ColoringParameters, files: Files) -> Resolution:
@@ -113,16 +96,9 @@ class Coloring(Grid):
         size = {"width": width, "height": -(-nodes // width)}
         return Resolution(fixed=size, unused=("width", "height", "neighborhood"), cause="graph")
 
-    def restore(self, step: int, state: State, params: Any) -> None:
-        super().restore(step, state, params)
-        if self.graph:  # the next epoch counts every node afresh
-            self._counted.fill(NOBODY)
-            self._clashes.fill(0)
-
     def _advance(self, rows: Array) -> int:
         if graph := self.graph:
-            tables = graph.firsts, graph.adjacent, self._counted, self._clashes
-            return _graph_epochs(self.automata(), *tables, self.step, rows)
+            return _graph_epochs(self.automata(), graph.nodes, graph.edges, np.empty(2048, np.uint32), self.step, rows)
         count = self.sheet.width * self.sheet.height
         return _lattice_epochs(self.automata(), count, self.sheet.offsets(self.directions), self.step, rows)
 
@@ -131,7 +107,7 @@ class Coloring(Grid):
         return bool(self.latest[0] == 0) and not self.painted
 
     def layers(self, still: bool = False) -> list[Layer]:
-        return [self.action_layer("Colors"), self.probability_layer(), self.score_layer("fine", "clash")]
+        return [self.action_layer(), self.probability_layer(), self.score_layer("fine", "clash")]
 
     def cell_name(self, cell: int) -> str:
         return f"Node {cell + 1}" if self.graph else super().cell_name(cell)
@@ -164,10 +140,10 @@ class Coloring(Grid):
             notes.append(f"Self-loops ignored: {self.graph.self_loops:,}.")
         return [note for note in notes if note]
 
+    def failure(self) -> str:
+        return f"{super().failure()} {self._too_few() or f'It may need more epochs, or more than {self.choices} colors.'}"
+
     def answer(self) -> str:
-        if not self.solved:
-            advice = self._too_few() or f"It may need more epochs, or more than {self.choices} colors."
-            raise InputError(f"Not solved after {self.step:,} epochs. {advice}")
         colors = self.actions[self.absent == 0].tolist()
         return "".join(f"{node} {color + 1}\n" for node, color in enumerate(colors, 1))
 

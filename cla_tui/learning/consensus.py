@@ -70,6 +70,7 @@ def _epochs(
 
 class Consensus(Torus):
     name = "consensus"
+    note_lines = 0
     parameters = ConsensusParameters
     metrics = (
         REWARDED,

@@ -16,7 +16,7 @@ from cla_tui.learning.automata import Automata, learn
 from cla_tui.learning.gray_pictures import GrayPicture, built_in, read_picture
 from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter
 from cla_tui.learning.lattice import Offsets, band_size, choose_ahead, neighbors_on
-from cla_tui.learning.sheet import NOBODY
+from cla_tui.learning.sheet import NOBODY, Sheet
 
 _FIRST_BELIEF = 0.8
 
@@ -32,18 +32,18 @@ class DenoiseParameters(GridParameters):
 
 
 @inlined
-def _votes(level: Vector, actions: Array, at: int, offsets: Offsets, pixel: Vector, weight: int) -> Vector:
+def _votes(level: Vector, actions: Array, at: int, offsets: Offsets, pixel: Vector, weight: Vector) -> Vector:
     votes = neighbors_on(level, actions, at, offsets)
     return where(level == pixel, votes + weight, votes)
 
 
 @inlined
-def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight: int) -> Vector:
+def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight: Vector) -> Vector:
     """Whether no level has more votes than the cell's own. With two levels, that is half of the votes."""
     own = load_bytes(cells.actions, at)
     votes = _votes(own, cells.actions, at, offsets, pixel, weight)
     nobody = own | NOBODY
-    wins = votes + votes + neighbors_on(nobody, cells.actions, at, offsets) >= len(offsets) + weight
+    wins = votes + votes + neighbors_on(nobody, cells.actions, at, offsets) >= weight + len(offsets)
     if cells.choices == 2 or pack(~wins & (own != NOBODY)) == 0:
         return wins
     wins = votes >= _votes(pixel, cells.actions, at, offsets, pixel, weight)
@@ -55,7 +55,7 @@ def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight
 
 @kernel
 def _epochs(
-    cells: Automata, count: int, offsets: Offsets, noisy: Array, clean: Array, weight: int, done: int, rows: Array
+    cells: Automata, count: int, offsets: Offsets, noisy: Array, clean: Array, weights: Array, done: int, rows: Array
 ) -> None:
     band = band_size(cells)
     for row in range(len(rows)):
@@ -65,7 +65,7 @@ def _epochs(
             chosen = choose_ahead(cells, done + row + 1, chosen, end)
             for at in range(begin, end, BYTE_LANES):
                 own, pixel = load_bytes(cells.actions, at), load_bytes(noisy, at)
-                reward = _wins_vote(cells, at, offsets, pixel, weight) & (own != NOBODY)
+                reward = _wins_vote(cells, at, offsets, pixel, load_bytes(weights, at)) & (own != NOBODY)
                 store(cells.rewards, at, reward)
                 rewarded += total(reward)
                 changed += total(own != pixel)
@@ -82,8 +82,19 @@ def _corrupted(picture: GrayPicture, noise: float, seed: int) -> Array:
     return noisy.reshape(picture.levels.shape)
 
 
+def _weights(sheet: Sheet, noisy: Array, weight: int) -> Array:
+    """A pixel in line with two like it is seldom noise, and needs more votes or thin strokes would wear away."""
+    own, in_line = sheet.grid(noisy), np.zeros((sheet.height, sheet.width), bool)
+    for offset in sheet.offsets(((1, 0), (0, 1), (1, 1), (1, -1))):
+        in_line |= (sheet.grid(noisy, offset) == own) & (sheet.grid(noisy, -offset) == own)
+    weights = sheet.array(weight)
+    sheet.grid(weights)[:] += in_line * np.uint8(max(weight - 1, 0))
+    return weights
+
+
 class Denoise(Grid):
     name = "denoise"
+    titles = ("Noisy picture", "Cleaned picture", *Grid.titles[2:])
     parameters = DenoiseParameters
     metrics = (
         REWARDED,
@@ -102,6 +113,7 @@ class Denoise(Grid):
         self.clean, self.noisy = self.sheet.array(NOBODY), self.sheet.array(NOBODY)
         self.sheet.grid(self.clean)[:] = self.picture.levels
         self.sheet.grid(self.noisy)[:] = _corrupted(self.picture, params.noise, params.seed)
+        self.weights = _weights(self.sheet, self.noisy, params.weight)
         self._clean_is_known = not params.image or params.noise > 0
         self._wrong_at_first = np.count_nonzero(self.clean != self.noisy) / self.picture.levels.size
         beliefs.lean_all(self.beliefs, self.choices, self.noisy[self.sheet.begin : self.sheet.end], _FIRST_BELIEF)
@@ -115,7 +127,7 @@ class Denoise(Grid):
 
     def _advance(self, rows: Array) -> int:
         count, offsets = self.picture.levels.size, self.sheet.offsets(self.directions)
-        _epochs(self.automata(), count, offsets, self.noisy, self.clean, self.params.weight, self.step, rows)
+        _epochs(self.automata(), count, offsets, self.noisy, self.clean, self.weights, self.step, rows)
         if not self._clean_is_known:
             rows[:, 2] = np.nan
         return len(rows)
@@ -134,14 +146,14 @@ class Denoise(Grid):
             return grays.take(self.shown_actions(cells), mode="clip") if self.step else noisy(cells)
 
         return [
-            self.layer("Noisy picture", Kind.GRAY, noisy, legend),
-            self.layer("Cleaned picture", Kind.GRAY, cleaned, legend),
+            self.layer(Kind.GRAY, noisy, legend),
+            self.layer(Kind.GRAY, cleaned, legend),
             self.score_layer(),
         ]
 
     def reason(self, cell: int, before: Self) -> str:
         votes = np.bincount(self.actions[self.neighbors(cell)], minlength=self.choices)
-        votes[self.noisy[cell]] += self.params.weight
+        votes[self.noisy[cell]] += self.weights[cell]
         pixel = self.action_names()[self.noisy[cell]]
         return f"Pixel {pixel}, so {votes[self.actions[cell]]} of {votes.sum()} votes"
 
@@ -161,7 +173,8 @@ class Denoise(Grid):
 
 Each pixel is a cell, and its actions are the gray levels. It starts {_FIRST_BELIEF:.0%} sure of its own noisy pixel.
 In each epoch there is a vote: each of its 8 neighbors votes for the level that it chose, and the noisy pixel has
-**weight** = {params.weight} votes. The cell is rewarded when **no level has more votes than its own**.
+**weight** = {params.weight} votes, or {max(2 * params.weight - 1, 0)} if it lies in a straight line between two like it.
+The cell is rewarded when **no level has more votes than its own**.
 
 A lone speck is outvoted and learns to change. An edge or a line has enough support to stay.
 A lower weight cleans large shapes better, but wears away text.

@@ -19,6 +19,7 @@ MAX_EDGES = 10_000_000
 class Graph:
     """Node `n`, counted from 0, has the neighbors `adjacent[firsts[n] : firsts[n + 1]]`."""
 
+    edges: Array  # uint32 of shape (edges, 2), each edge once
     firsts: Array
     adjacent: Array
     self_loops: int
@@ -95,4 +96,5 @@ def _from_edges(nodes: int, edges: Array) -> Graph:
     links = np.sort(np.concatenate([one * nodes + other, other * nodes + one]))
     links = links[np.diff(links, prepend=-1) > 0]
     firsts = np.searchsorted(links, np.arange(nodes + 1) * nodes)
-    return Graph(firsts.astype(np.uint32), (links % nodes).astype(np.uint32), int(loops.sum()))
+    pairs = np.stack(np.divmod(links, nodes), axis=1).astype(np.uint32)
+    return Graph(pairs[pairs[:, 0] < pairs[:, 1]], firsts, pairs[:, 1].copy(), int(loops.sum()))

@@ -61,7 +61,7 @@ def check_size(width: int, height: int, choices: int, what: str = "A grid") -> N
 
 class Grid(Model):
     step_name = "Epoch"
-    chart_title = "Global objective"
+    titles = ("Discrete actions", "Internal probabilities", "Local score", "Global objective")
     phases = ("choose", "judge", "learn")
     state_names: Any = ("beliefs", "actions", "rewards", "painted")
     brush_size = 3
@@ -80,6 +80,10 @@ class Grid(Model):
     @classmethod
     def check(cls, params: Any, files: Files) -> None:
         check_size(params.width, params.height, params.actions)
+
+    @classmethod
+    def extent(cls, params: Any) -> tuple[int, int | None]:
+        return params.width, params.height
 
     @classmethod
     def lesson(cls, params: Any) -> str:
@@ -135,16 +139,16 @@ class Grid(Model):
         self.painted |= len(cells) > 0
 
     def layers(self, still: bool = False) -> list[Layer]:
-        return [self.action_layer("Discrete actions"), self.probability_layer(), self.score_layer()]
+        return [self.action_layer(), self.probability_layer(), self.score_layer()]
 
-    def layer(self, title: str, kind: Kind, codes: Callable[[Array], Array], legend: Any, **more: Any) -> Layer:
+    def layer(self, kind: Kind, codes: Callable[[Array], Array], legend: Any, **more: Any) -> Layer:
         """`codes` gives the codes of any cells."""
 
         def read(rows: Array, columns: Array) -> Array:
             cells = self.sheet.indices(rows, columns)
             return np.where(self.absent[cells], self.absent_code, codes(cells).astype(np.int16))
 
-        return Layer(title, kind, self.sheet.height, self.sheet.width, read, legend, **more)
+        return Layer(kind, self.sheet.height, self.sheet.width, read, legend, **more)
 
     absent_code = BLANK
 
@@ -156,11 +160,11 @@ class Grid(Model):
             actions[painted] = self.probabilities(cells[painted]).argmax(axis=-1)
         return np.where(actions == NOBODY, BLANK, actions)
 
-    def action_layer(self, title: str) -> Layer:
+    def action_layer(self) -> Layer:
         legend: Any = ((0,), "Blue"), ((1,), "Orange")
         if self.choices > 2:
             legend = ((tuple(range(min(self.choices, 10))), f"1 to {self.choices}"),)
-        return self.layer(title, Kind.ACTIONS, self.shown_actions, legend)
+        return self.layer(Kind.ACTIONS, self.shown_actions, legend)
 
     def probability_layer(self) -> Layer:
         def codes(cells: Array) -> Array:
@@ -170,7 +174,7 @@ class Grid(Model):
 
         sure = CONFIDENCES - 1
         legend = ((0,), "unsure"), ((2, sure, CONFIDENCES + 2, CONFIDENCES + sure), "sure")
-        return self.layer("Internal probabilities", Kind.PROBABILITIES, codes, legend, phase=2)
+        return self.layer(Kind.PROBABILITIES, codes, legend, phase=2)
 
     def score_layer(self, reward: str = "reward", penalty: str = "penalty") -> Layer:
         def codes(cells: Array) -> Array:
@@ -184,7 +188,7 @@ class Grid(Model):
             return block_minimum(verdicts, size) == 0
 
         legend = ((1,), reward), ((0,), penalty)
-        return self.layer("Local score", Kind.SCORE, codes, legend, phase=1, rare=((0, penalties),) * (self.step > 0))
+        return self.layer(Kind.SCORE, codes, legend, phase=1, rare=((0, penalties),) * (self.step > 0))
 
     def places(self, cells: Any) -> Finder:
         def find(rows: Array, columns: Array, size: int) -> Array:

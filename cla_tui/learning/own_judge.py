@@ -14,6 +14,7 @@ from cla_tui.learning.torus import MAJORITY, Torus, TorusParameters, choose_ahea
 
 class OwnJudge(Torus):
     name = "your own judge"
+    note_lines = 0
     parameters = TorusParameters
     metrics = (REWARDED, MAJORITY)
 

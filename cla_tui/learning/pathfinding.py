@@ -31,6 +31,7 @@ class PathfindingParameters(GridParameters):
 
 class Pathfinding(Grid):
     name = "pathfinding"
+    titles = ("Walls and path", "Cost to the goal", *Grid.titles[2:])
     parameters = PathfindingParameters
     metrics = (_LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
     state_names = (*Grid.state_names, "terrain", "costs", "awake")
@@ -161,8 +162,8 @@ class Pathfinding(Grid):
         rare = [(code, self.places(cells)) for code, cells in ((ROUTE, route), (START, [start]), (GOAL, [goal]))]
         scale = ((SHADES - 1,), "near"), ((0,), "far"), ((WALL,), "wall")
         return [
-            self.layer("Walls and path", Kind.ACTIONS, ways, landmarks, rare=tuple(rare)),
-            self.layer("Cost to the goal", Kind.AMOUNT, costs, scale, phase=1),
+            self.layer(Kind.ACTIONS, ways, landmarks, rare=tuple(rare)),
+            self.layer(Kind.AMOUNT, costs, scale, phase=1),
             self.score_layer(),
         ]
 
@@ -188,9 +189,10 @@ class Pathfinding(Grid):
             return [f"Solved at epoch {self.step:,}: no path is shorter than this one, of {_LENGTH.text(self.latest[0])}."]
         return [f"The shortest path has length {_LENGTH.text(self.country.shortest / UNIT)}."]
 
+    def failure(self) -> str:
+        return f"{super().failure()} {self.notes()[0]}"
+
     def answer(self) -> str:
-        if not self.solved:
-            raise InputError(f"Not solved after {self.step:,} epochs. {self.notes()[0]}")
         return "".join("{} {}\n".format(*self.sheet.position(cell)) for cell in self.route())
 
     @classmethod

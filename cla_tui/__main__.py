@@ -1,0 +1,3 @@
+from cla_tui.cli.main import main
+
+main()

@@ -1,0 +1,81 @@
+"""The Python interface. Keyword arguments beyond those named are parameters, as for `--set`."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cla_tui.core.simd import Array
+from cla_tui.runs.run import Run
+from cla_tui.runs.settings import Setting, settings
+from cla_tui.runs.sources import Source, open_source
+
+if TYPE_CHECKING:
+    from cla_tui.evolving.evaluation import Evaluation
+    from cla_tui.evolving.search import Found
+
+__all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
+
+
+def _overrides(params: Mapping[str, Any]) -> list[Setting]:
+    return settings({key: value for key, value in params.items() if (key, value is None) != ("seed", True)}, "a keyword")
+
+
+def load(source: Source = "consensus", **params: Any) -> Run:
+    """Open a preset by its name, or a `.toml` preset, a saved `.npz` run or a `.py` problem by its path."""
+    return Run(open_source(source, _overrides(params)))
+
+
+def evaluate(
+    source: Source,
+    rules: Any = None,
+    *,
+    test_cases: int | None = None,
+    exact: bool = False,
+    jobs: int | None = None,
+    **params: Any,
+) -> "Evaluation":
+    """Score an automaton on fresh starts, or with `exact` on every start. A saved run brings its own rules."""
+    from cla_tui.runs.automata import evaluations, open_automaton
+
+    ring, _ = open_automaton(source, rules, _overrides(params), "evaluate")
+    return deque(evaluations(ring, test_cases, exact, jobs), maxlen=1)[0]
+
+
+def trace(rules: Any, start: str | Sequence[int], ticks: int | None = None, radius: int | None = None) -> Array:
+    """A space-time diagram of 0s and 1s, of shape (ticks + 1, cells), with the start first."""
+    from cla_tui.runs.tracing import trace_rules
+
+    return trace_rules(rules, start if isinstance(start, str) else " ".join(f"{bit:d}" for bit in start), ticks, radius)
+
+
+def search(
+    source: Source, *, seconds: float | None = None, rounds: int | None = None, jobs: int | None = None, **params: Any
+) -> "Found":
+    """The best automaton that it finds in so many seconds (20 by default) or rounds."""
+    from cla_tui.evolving.search import Search
+    from cla_tui.runs.automata import open_search
+
+    ring, _ = open_search(source, _overrides(params))
+    hunt = Search(ring.task, ring.params, jobs)
+    hunt.run(seconds, rounds)
+    return hunt.found()
+
+
+def sweep(
+    source: Source,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    runs: int | None = None,
+    output: str | Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **params: Any,
+) -> list[dict[str, Any]]:
+    """Run every combination of `vary` for `runs` seeds, and give a row for each run."""
+    from cla_tui.runs.sweep import plan
+    from cla_tui.runs.sweep_table import SweepTable
+
+    table = SweepTable(plan(source, _overrides(params), vary or {}, runs), output, seed_is_given=params.get("seed") is not None)
+    table.fill(jobs, scheduler)
+    return [row for _, row in table.rows()]

@@ -1,0 +1,70 @@
+"""Score an automaton. `precision` is the mean cell score, and `solved` the share of cases that are wholly right."""
+
+import argparse
+import dataclasses
+import shlex
+import sys
+from typing import Any
+
+from cla_tui.cli import output
+from cla_tui.cli.options import Parser, overrides
+from cla_tui.core.contract import percent
+from cla_tui.core.parallel import JOBS
+from cla_tui.core.parameters import TEST_CASES
+from cla_tui.evolving.evaluation import Evaluation
+from cla_tui.evolving.exact import MAX_CELLS, ExactEvaluation
+from cla_tui.evolving.ring import Ring, conditions
+from cla_tui.runs.automata import evaluations, open_automaton
+
+
+def configure(parser: Parser) -> None:
+    parser.add_source()
+    parser.add_rules()
+    parser.add_checked("--test-cases", TEST_CASES, "N", "fresh starts to test on (default 100,000)")
+    parser.add_flag("--exact", f"run every start, for up to {MAX_CELLS} cells")
+    parser.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
+    parser.add_flag("--json", "print the result as JSON")
+
+
+def _print_details(ring: Ring, result: ExactEvaluation) -> None:
+    print("\nSolved, by the number of ones in the start:")
+    if sys.stdout.isatty():
+        output.print_bars([str(ones) for ones in range(len(result.solved_by_ones))], [s or 0 for s in result.solved_by_ones])
+    else:
+        output.print_fields({str(ones): "tie" if s is None else percent(s, 2) for ones, s in enumerate(result.solved_by_ones)})
+    if result.failing_start:
+        words = ["trace", ring.params.problem, "--rules", ring.result_rules().short(), "--ticks", str(ring.params.ticks)]
+        print(f"\nA start that fails:\n{shlex.join(['cla-tui', *words, '--start', result.failing_start])}")
+
+
+def _report(ring: Ring, values: dict[str, Any], result: Evaluation, as_json: bool) -> None:
+    if as_json:
+        output.print_json(dataclasses.asdict(result) | {"params": values})
+        return
+    is_exact = isinstance(result, ExactEvaluation)
+    shown = {key: value for key, value in values.items() if key != "rules" and (key, is_exact) != ("seed", True)}
+    exactly = f"all {result.cases:,} starts, weighted as {ring.params.starts} ones, {ring.params.ticks:,} ticks"
+    output.print_fields(
+        output.parameter_fields(shown)
+        | output.rule_fields(ring.result_rules())
+        | output.test_fields(result, exactly if is_exact else conditions(ring.params, result.cases))
+        | {"solved cases": f"{result.solved_cases:,} of {result.cases:,}"}
+    )
+    if isinstance(result, ExactEvaluation):
+        _print_details(ring, result)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    changes, result = overrides(arguments, "rules"), None
+    try:
+        with output.progress_bar("Testing") as progress:
+            ring, values = open_automaton(arguments.source, None, changes, "evaluate", progress)
+            for so_far in evaluations(ring, arguments.test_cases, arguments.exact, arguments.jobs, progress):
+                result = so_far
+    except KeyboardInterrupt:
+        print("Interrupted." + " These figures are for the cases that were run." * bool(result), file=sys.stderr)
+        raise
+    finally:
+        if result:
+            _report(ring, values, result, arguments.json)
+    return 0

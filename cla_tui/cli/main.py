@@ -1,0 +1,44 @@
+"""The entry point. Each command is loaded only when it is used."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from cla_tui.cli.options import COMMANDS, Parser
+from cla_tui.core.errors import InputError
+
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Gives the exit status."""
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    command = import_module(f"cla_tui.cli.{name or 'live'}")
+    parser = Parser(f"cla-tui {name}" if name else "cla-tui", command.__doc__)
+    command.configure(parser)
+    try:
+        status = command.execute(parser.parse_args(arguments[bool(name) :]))
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"cla-tui: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print("cla-tui: There is not enough memory for this. Try a smaller size.", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on its way out
+        return BROKEN_PIPE
+    return status
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no BLAS, and starting its threads takes time
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = execute(sys.argv[1:])
+    gc.freeze()  # collecting numba's objects one by one would only delay the exit
+    sys.exit(status)

@@ -1,0 +1,113 @@
+"""Run headless, and write results and figures. An unsolved run exits with 1."""
+
+import argparse
+import sys
+from typing import Any
+
+from cla_tui import exports
+from cla_tui.cli import output
+from cla_tui.cli.options import Parser, check_figure, check_outputs, ending_in, overrides
+from cla_tui.core.errors import InputError
+from cla_tui.core.parallel import job_count
+from cla_tui.core.parameters import STEPS, TEST_CASES
+from cla_tui.runs.run import Run
+from cla_tui.runs.saved import SavedRun
+from cla_tui.runs.settings import refuse
+from cla_tui.runs.sources import is_saved, open_source
+
+
+def configure(parser: Parser) -> None:
+    parser.add_source()
+    parser.add_checked("--steps", STEPS, "N", "run this many more than the source has done (default: up to `steps`)")
+    parser.add_flag("--json", "print the result as JSON")
+    parser.add_argument("--history", metavar="F.csv", help="write the metrics of every step")
+    parser.add_argument("--save", metavar="F.npz", help="save the run, to go on with it or rewind it")
+    parser.add_argument("--output", metavar="F", help="write the answer: rules, a coloring, a path or an image")
+    parser.add_argument("--plot", metavar="F", help="write a figure, as PNG, SVG or PDF")
+    parser.add_argument("--record", metavar="F.gif", help="write the run as an animation")
+    parser.add_checked("--test-cases", TEST_CASES, "N", "fresh cases to test a ring's result on (default 100,000)")
+
+
+def _check_image(path: str) -> None:
+    from cla_tui.render.images import image_format
+
+    image_format(path)
+
+
+def _check(arguments: argparse.Namespace, saved: SavedRun) -> None:
+    recipe = saved.recipe
+    if arguments.test_cases is not None and not recipe.model.is_ring:
+        raise InputError(f"--test-cases has no effect on {recipe.model.name}: only a ring is tested.")
+    inputs = [getattr(recipe.params, key) for key in recipe.files]
+    outputs = [
+        (arguments.save, ending_in(".npz")),
+        (arguments.history, None),
+        (arguments.output, _check_image if recipe.model.answer_is_image else None),
+        (arguments.plot, check_figure),
+        (arguments.record, ending_in(".gif")),
+    ]
+    check_outputs(outputs, inputs + [arguments.source] * (not is_saved(arguments.source)))
+    check_outputs(outputs[1:], [arguments.source])  # --save may update the run that it continues
+
+
+def _write_files(arguments: argparse.Namespace, run: Run) -> None:
+    if arguments.save:
+        run.save(arguments.save)
+    if arguments.history:
+        with output.progress_bar("Replaying the history") as progress:
+            exports.write_history(arguments.history, run, run.series(progress))
+    if arguments.output and run.solved is not False:
+        exports.write_answer(arguments.output, run)
+    if arguments.plot:
+        exports.write_figure(arguments.plot, run)
+
+
+def _report(arguments: argparse.Namespace, run: Run) -> None:
+    model, notes = run.model, [] if run.is_ring else run.model.notes()
+    data: dict[str, Any] = {"problem": run.params["problem"], "seed": run.seed, "steps": run.steps}
+    data |= {"params": run.params, "metrics": run.metrics}
+    fields = output.parameter_fields(run.params) | {model.step_name.lower(): str(run.steps)}
+    fields |= {metric.name: metric.text(run.metrics[metric.name]) for metric in model.metrics}
+    if run.solved is not None:
+        data["solved"], fields["solved"] = run.solved, "yes" if run.solved else "no"
+    if run.is_ring:
+        from cla_tui.evolving.ring import conditions
+
+        with output.progress_bar("Testing") as progress:
+            test = run.test(arguments.test_cases, progress, job_count(None))
+        data |= {"rules": str(run.rules), "kept_generation": run.kept_generation, "test": output.test_json(test)}
+        fields |= {"kept": f"generation {run.kept_generation}", **output.rule_fields(run.rules)}
+        fields |= output.test_fields(test, conditions(model.params, test.cases))
+    if arguments.json:
+        output.print_json(data | ({"notes": notes} if notes else {}))
+    else:
+        output.print_fields(fields)
+        print(*notes, sep="\n", end="\n" * bool(notes))
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    changes = overrides(arguments)
+    if not arguments.save:  # a saved run takes these with it
+        refuse(["speed", *["steps"] * (arguments.steps is not None)], changes, "this run")
+    saved = open_source(arguments.source, changes)
+    _check(arguments, saved)
+    target = max(saved.recipe.params.steps, saved.step) if arguments.steps is None else saved.step + arguments.steps
+    with output.progress_bar("Opening") as progress:
+        run = Run(saved, whole_history=arguments.history is not None, progress=progress)
+    del saved
+    try:
+        with output.progress_bar(f"{run.model.step_name}s") as progress:
+            run.go_to(target, progress)
+    except KeyboardInterrupt:
+        print(f"Interrupted at {run.model.step_name.lower()} {run.steps:,}.", file=sys.stderr)
+        _write_files(arguments, run)
+        _report(arguments, run)
+        raise
+    _write_files(arguments, run)
+    if arguments.record:
+        with output.progress_bar("Recording") as progress:
+            exports.write_recording(arguments.record, run, progress)
+    _report(arguments, run)
+    if run.solved is False:
+        print(f"cla-tui: {run.model.failure()}", file=sys.stderr)
+    return int(run.solved is False)

@@ -1,0 +1,55 @@
+"""Look for the best automaton: many evolutions from random rules, then selection and refinement.
+
+The figures come from fresh cases. The same seed and --rounds give the same result on any machine.
+"""
+
+import argparse
+import sys
+from typing import Any
+
+from cla_tui import exports
+from cla_tui.cli import output
+from cla_tui.cli.options import Parser, check_outputs, overrides
+from cla_tui.core.parallel import JOBS
+from cla_tui.evolving.ring import Ring, conditions
+from cla_tui.evolving.search import ROUNDS, SECONDS, Found, Search
+from cla_tui.runs.automata import open_search
+
+
+def configure(parser: Parser) -> None:
+    parser.add_source()
+    parser.add_checked("--seconds", SECONDS, "S", "how long to search (default 20)")
+    parser.add_checked("--rounds", ROUNDS, "N", "search for this many rounds instead")
+    parser.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
+    parser.add_flag("--json", "print the result as JSON")
+    parser.add_argument("--output", metavar="F", help="write the rules as text")
+
+
+def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], found: Found) -> None:
+    if arguments.json:
+        heading = {"problem": values["problem"], "seed": found.seed, "rounds": found.rounds, "params": values}
+        result = {"rules": str(found.rules), "test": output.test_json(found.test), "solves_every_start": found.is_perfect}
+        output.print_json(heading | result)
+    else:
+        rounds = f"{found.rounds}" + ", and it stopped because these rules solve every start" * found.is_perfect
+        fields = output.parameter_fields(values) | {"rounds": rounds} | output.rule_fields(found.rules)
+        output.print_fields(fields | output.test_fields(found.test, conditions(ring.params, found.test.cases)))
+    if arguments.output:
+        exports.write_text(arguments.output, f"{found.rules}\n")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    check_outputs([(arguments.output, None)], [arguments.source])
+    with output.progress_bar("Searching") as progress:
+        ring, values = open_search(arguments.source, overrides(arguments))
+    search = Search(ring.task, ring.params, arguments.jobs)
+    try:
+        with output.progress_bar("Searching") as progress:
+            search.run(arguments.seconds, arguments.rounds, progress)
+    except KeyboardInterrupt:
+        print(f"Interrupted after {search.rounds} rounds.", file=sys.stderr)
+        raise
+    finally:
+        if search.rounds:
+            _report(arguments, ring, values, search.found())
+    return 0

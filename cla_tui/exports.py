@@ -1,0 +1,83 @@
+"""A run as files, for the app and the headless commands alike."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cla_tui.core.contract import Progress, no_progress
+from cla_tui.core.files import replacing
+from cla_tui.runs.history import Series
+from cla_tui.runs.reproducing import as_preset
+from cla_tui.runs.run import Run
+from cla_tui.runs.saved import SavedRun
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_FRAMES = 200
+_ROWS_AT_ONCE = 20_000
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+def write_answer(path: str | Path, run: Run) -> None:
+    if isinstance(answer := run.answer, str):
+        write_text(path, answer)
+    else:
+        from cla_tui.render import images
+
+        images.write_image(path, images.answer_image(run.model, answer))
+
+
+def write_preset(path: str | Path, run: Run) -> None:
+    write_text(path, as_preset(run.timeline.recipe, run.steps))
+
+
+def write_history(path: str | Path, run: Run, series: Series | None = None) -> None:
+    """By default, the steps that the run has kept."""
+    steps, values = series or run.timeline.history.series.until(run.steps)
+    with replacing(path) as file:
+        file.write(",".join(["step", *(metric.name for metric in run.model.metrics)]).encode() + b"\n")
+        for first in range(0, len(steps), _ROWS_AT_ONCE):
+            some = slice(first, first + _ROWS_AT_ONCE)
+            columns = [
+                column if metric.is_share and not math.isnan(sum(column)) else list(map(metric.value, column))
+                for metric, column in zip(run.model.metrics, values[some].T.tolist(), strict=True)
+            ]
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows(zip(steps[some].tolist(), *columns, strict=True))
+            file.write(text.getvalue().encode())
+
+
+def write_panels(path: str | Path, run: Run) -> None:
+    from cla_tui.render import images
+
+    images.write_image(path, images.panels(run.model, min(max(run.model.extent(run.model.params)[0], 480), 2048)))
+
+
+def write_figure(path: str | Path, run: Run) -> None:
+    from cla_tui.render import figures
+
+    recipe, series = run.timeline.recipe, run.timeline.history.series.until(run.steps).sampled(5000)
+    marks = [(event.step, str(event)) for event in recipe.until(run.steps)]
+    figures.write_run(path, run.model, recipe.values(), *series, marks)
+
+
+def write_recording(path: str | Path, run: Run, progress: Progress = no_progress) -> None:
+    """The run so far, replayed from its start."""
+    from cla_tui.render import images
+
+    def frames() -> Iterator["Image"]:
+        replay, count = Run(SavedRun(run.timeline.recipe), whole_history=False), min(run.steps + 1, MAX_FRAMES)
+        for frame in range(count):
+            replay.go_to(frame * run.steps // max(count - 1, 1))
+            progress(frame / count)
+            yield images.panels(replay.model, 256)
+
+    images.write_animation(path, frames())

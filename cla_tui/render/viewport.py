@@ -1,0 +1,116 @@
+"""From a layer to the pixels of a panel. Pixels are square, and grow or shrink by whole factors."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cla_tui.core.layers import BLANK, CURSOR, RELATED, Caption, Kind, Layer, Legend
+from cla_tui.core.simd import Array
+
+_LARGEST_ZOOM = 32
+
+
+class Scale(NamedTuple):
+    """`zoom` pixels show `shrink` cells. One of the two is 1."""
+
+    zoom: int = 1
+    shrink: int = 1
+
+    def cells(self, pixels: int) -> int:
+        return pixels // self.zoom * self.shrink
+
+    def stepped(self, direction: int) -> "Scale":
+        if self.shrink > 1 or (self.zoom == 1 and direction < 0):
+            return Scale(shrink=self.shrink // 2 if direction > 0 else self.shrink * 2)
+        return Scale(min(self.zoom + direction * max(self.zoom // 3, 1), _LARGEST_ZOOM))
+
+
+def fitting(layer: Layer, width: int, height: int) -> Scale:
+    """The largest scale that shows all of a layer, or all of its width if it scrolls."""
+    sides = [(layer.width, max(width, 1))] + [(layer.height, max(height, 1))] * (layer.first_moment is None)
+    zoom = min(pixels // cells for cells, pixels in sides)
+    return Scale(zoom) if zoom else Scale(shrink=max(-(-cells // pixels) for cells, pixels in sides))
+
+
+@dataclass(frozen=True)
+class View:
+    """What all the panels look at."""
+
+    x: int  # the cell in the middle
+    y: int  # for a layer that scrolls: 0, or minus the rows scrolled back
+    scale: Scale | None = None  # None fits the panel
+    may_shrink: bool = True  # without it, a layer too large to fit is a 1:1 window
+
+    def scale_for(self, layer: Layer, width: int, height: int) -> Scale:
+        scale = self.scale or fitting(layer, width, height)
+        return scale if self.scale or self.may_shrink or scale.shrink == 1 else Scale()
+
+    def within(self, layer: Layer, width: int, height: int) -> "View":
+        """Moved back, if it looks past an edge."""
+        scale = self.scale_for(layer, width, height)
+        across, down = min(scale.cells(width), layer.width), min(scale.cells(height), layer.height)
+        low, high = (down // 2, layer.height - down + down // 2) if layer.first_moment is None else (down - layer.height, 0)
+        return replace(self, x=min(max(self.x, across // 2), layer.width - across + across // 2), y=min(max(self.y, low), high))
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: Kind
+    codes: Array  # one for each pixel that shows a cell
+    legend: Legend
+    captions: tuple[Caption, ...]  # by rows of pixels
+    left: int  # the cell at the first pixel
+    top: int
+    scale: Scale
+    framing: str  # says so if it is shrunk or a window
+
+    def cell_at(self, x: int, y: int) -> tuple[int, int]:
+        return self.left + self.scale.cells(x), self.top + self.scale.cells(y)
+
+
+def _samples(firsts: Array, shrink: int, size: int) -> Array:
+    """One cell of each block. Odd and even cells take turns, or a checkerboard would come out in one color."""
+    return np.minimum(firsts + firsts // shrink % 2 * (1 - shrink % 2), size - 1)
+
+
+def _mark(codes: Array, x: int, y: int | None, zoom: int, code: int) -> None:
+    if not 0 <= x < codes.shape[1]:
+        return
+    if y is None:
+        codes[:2, x : x + zoom] = codes[-2:, x : x + zoom] = code
+    elif 0 <= y < codes.shape[0]:
+        block = codes[y : y + zoom, x : x + zoom]
+        inside = block[1:-1, 1:-1].copy()
+        if code == CURSOR:
+            block[:], block[1:-1, 1:-1] = code, inside
+        else:
+            block[: (zoom + 1) // 2, : (zoom + 1) // 2] = code
+
+
+def picture(
+    layer: Layer, view: View, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()
+) -> Picture:
+    """The first of `marks` is the cursor, and the others are related cells."""
+    scale, view = view.scale_for(layer, width, height), view.within(layer, width, height)
+    (zoom, shrink), scrolls = scale, layer.first_moment is not None
+    across, down = min(scale.cells(width), layer.width), min(scale.cells(height), layer.height)
+    left, top = view.x - across // 2, layer.height - down + view.y if scrolls else view.y - down // 2
+    if scrolls:
+        top -= min((top + (layer.first_moment or 0)) % (2 * shrink), top) * (shrink > 1)  # or it would shimmer
+    columns, rows = np.arange(left, left + across, shrink), np.arange(top, top + down, shrink)
+    codes = np.full((len(rows), len(columns)), BLANK, np.int16)
+    if codes.size:
+        codes = layer.read(_samples(rows, shrink, layer.height), _samples(columns, shrink, layer.width))
+        for code, find in layer.rare if shrink > 1 else ():
+            codes[find(rows, columns, shrink)] = code
+    codes = codes.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    for number, (x, y) in reversed(list(enumerate(marks))):
+        row = None if scrolls else (y - top) // shrink * zoom
+        _mark(codes, (x - left) // shrink * zoom, row, zoom, RELATED if number else CURSOR)
+    captions = tuple(replace(c, row=(c.row - top) * zoom // shrink + zoom // 2) for c in layer.captions)
+    is_whole = across == layer.width and (view.y == 0 if scrolls else down == layer.height)
+    framing = f"shrunk 1:{shrink}" if shrink > 1 else "" if is_whole else f"{zoom}:1"
+    if not is_whole:
+        framing = f"1:{shrink} window" if shrink > 1 else f"{framing} window"
+    return Picture(layer.kind, codes, layer.legend, captions, left, top, scale, framing)

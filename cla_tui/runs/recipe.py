@@ -1,0 +1,91 @@
+"""A run is its recipe: parameters, seed, the contents of its input files, and a log of changes and edits."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from cla_tui.core.contract import Files, Model, Resolution
+from cla_tui.core.errors import InputError
+from cla_tui.core.parameters import Change, Declaration, declarations, spelled
+from cla_tui.runs.problems import model_for
+
+
+@dataclass(frozen=True)
+class Steer:
+    """A parameter changed, after step `step` and before the next."""
+
+    step: int
+    key: str
+    value: Any
+
+    def __str__(self) -> str:
+        return f"{self.key} {spelled(self.value)}"
+
+
+@dataclass(frozen=True)
+class Paint:
+    step: int
+    x: int
+    y: int
+    size: int
+    brush: str
+
+    def __str__(self) -> str:
+        return "paint"
+
+
+Event = Steer | Paint
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str  # the preset or file that it came from
+    params: Any  # resolved, as they were before the log
+    given: frozenset[str]  # the keys that were set, as opposed to following from others
+    files: Files
+    log: tuple[Event, ...] = ()
+
+    @cached_property
+    def model(self) -> type[Model]:
+        return model_for(self.params.problem, self.files)
+
+    @property
+    def declarations(self) -> dict[str, Declaration]:
+        return declarations(self.model.parameters)
+
+    @cached_property
+    def resolution(self) -> Resolution:
+        return self.model.resolve(self.params, self.files)
+
+    def params_after(self, events: Iterable[Event]) -> Any:
+        return replace(self.params, **{event.key: event.value for event in events if isinstance(event, Steer)})
+
+    def until(self, step: int) -> tuple[Event, ...]:
+        return tuple(event for event in self.log if event.step <= step)
+
+    def values(self, params: Any = None) -> dict[str, Any]:
+        """The parameters that have an effect, for output."""
+        values = vars(params or self.params)
+        return {key: value for key, value in values.items() if key not in self.resolution.unused and value != ""}
+
+    def branch(self, event: Event) -> Self:
+        """A new event replaces whatever came after its step."""
+        return replace(self, log=(*self.until(event.step), event))
+
+    def changed(self, step: int, changes: Mapping[str, Any]) -> Self:
+        """With parameters, already parsed, changed in mid-run."""
+        recipe, now = self, self.params_after(self.until(step))
+        for key, value in changes.items():
+            change = self.declarations[key].change
+            if value == getattr(now, key):
+                continue
+            if change is Change.RESTARTS:
+                free = ", ".join(name for name, its in self.declarations.items() if its.change is not Change.RESTARTS)
+                raise InputError(f"{key} cannot change in a run that has begun. These can: {free}.")
+            if change is Change.STEERS:
+                recipe = recipe.branch(Steer(step, key, value))
+            else:
+                recipe = replace(recipe, params=replace(recipe.params, **{key: value}), given=recipe.given | {key})
+        self.model.check(recipe.params_after(recipe.until(step)), self.files)
+        return recipe

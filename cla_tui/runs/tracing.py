@@ -1,0 +1,65 @@
+"""Space-time diagrams of a given automaton."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from cla_tui.core.errors import InputError
+from cla_tui.core.files import read_bytes
+from cla_tui.core.parameters import Whole
+from cla_tui.core.randomness import Purpose, stream
+from cla_tui.core.simd import Array
+from cla_tui.evolving.diagram import VERDICTS, Case
+from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules
+from cla_tui.evolving.parameters import RADIUS, TICKS
+from cla_tui.evolving.ring import Ring
+from cla_tui.evolving.ticking import BLOCK, space_time
+from cla_tui.runs.automata import open_automaton
+from cla_tui.runs.settings import Setting
+from cla_tui.runs.sources import Source
+
+MAX_STATES = 250_000_000
+DRAWN_CASES = 3
+
+
+def _check_size(cells: int, ticks: int, cases: int) -> None:
+    if cells * (ticks + 1) * cases > MAX_STATES:
+        raise InputError(
+            f"A trace of {cells:,} cells × {ticks:,} ticks × {cases:,} cases is past the limit of {MAX_STATES:,} states."
+        )
+
+
+def trace_rules(rules: Any, start: Any, ticks: Any = None, radius: Any = None) -> Array:
+    """With no task, and so with no verdict."""
+    bits, text = read_bits(start), RulesDomain().check("rules", rules)
+    written = read_rules(text, read_bytes(text) if RulesDomain().names_file(text, Path()) else None)
+    ticks = len(bits) if ticks is None else Whole(0, int(TICKS.high)).check("ticks", ticks)
+    radius = written.radius or 1 if radius is None else RADIUS.check("radius", radius)
+    if written.radius not in (None, radius):
+        raise InputError(f"radius = {radius} conflicts with the rules, which have radius {written.radius}.")
+    if written.cells not in (None, len(bits)):
+        raise InputError(f"There are rules for {written.cells} cells, but the start has {len(bits)}.")
+    _check_size(len(bits), ticks, 1)
+    return space_time(written.on(len(bits), radius).tables(), bits, ticks)
+
+
+def _cases(ring: Ring, starts: Iterator[Array]) -> Iterator[Case]:
+    for start in starts:
+        yield Case(space_time(ring.rules, start, ring.params.ticks), VERDICTS[ring.task.solves(ring.rules, start)][0])
+
+
+def trace_task(
+    source: Source, start: str | None, count: int, overrides: Sequence[Setting]
+) -> tuple[Iterator[Case], dict[str, Any]]:
+    """The given start, or else `count` random ones, and the parameters."""
+    if start is not None:
+        bits = read_bits(start)
+        overrides = [Setting("cells", len(bits), "the length of --start"), *overrides]
+    ring, values = open_automaton(source, None, overrides, "trace")
+    _check_size(ring.params.cells, ring.params.ticks, count)
+    if start is None:
+        key, blocks = stream(ring.params.seed, Purpose.TESTING), range(-(-count // BLOCK))
+        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), values
+    if len(bits) != ring.params.cells:
+        raise InputError(f"cells = {ring.params.cells} conflicts with --start, which has {len(bits)}.")
+    return _cases(ring, iter([bits])), {key: value for key, value in values.items() if key not in ("seed", "starts")}

@@ -1,0 +1,128 @@
+"""All use of Textual's private API. tests/test_layering.py fails if Textual changes it."""
+
+import asyncio
+import codecs
+import os
+import queue
+import re
+import select
+import threading
+from contextlib import suppress
+from typing import Any
+
+from rich.console import Console
+from rich.segment import Segment
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+from textual.strip import Strip
+
+from cla_tui.render.ascii import to_ascii
+
+_LEGACY_MOUSE = re.compile(rb"\x1b\[M...", re.DOTALL)  # its three bytes would be read as keys
+_STDOUT = 1
+
+
+class HungUp(Message):
+    """The terminal is gone."""
+
+
+class TerminalDriver(LinuxDriver):
+    """Textual's driver, except that a slow link never blocks it, and odd or absent input never breaks it."""
+
+    def __init__(self, app: Any, **options: Any) -> None:
+        super().__init__(app, **options)
+        self._ascii = app.look.ascii
+        self._outbox: queue.SimpleQueue[bytes | threading.Event] = queue.SimpleQueue()
+        self._is_suspended = False
+        self.sent = self._written = 0
+        threading.Thread(target=self._run_output_thread, name="output", daemon=True).start()
+
+    @property
+    def backlog(self) -> int:
+        return self.sent - self._written
+
+    def write(self, data: str) -> None:
+        encoded = (to_ascii(data) if self._ascii else data).encode(errors="replace")
+        self.sent += len(encoded)
+        self._outbox.put(encoded)
+
+    def _run_output_thread(self) -> None:
+        with open(_STDOUT, "wb", closefd=False) as terminal:  # noqa: PTH123
+            while True:
+                if isinstance(item := self._outbox.get(), threading.Event):
+                    item.set()
+                    continue
+                with suppress(OSError):  # the input thread reports a hang-up
+                    terminal.write(item)
+                    terminal.flush()
+                self._written += len(item)
+
+    def close(self) -> None:
+        self._outbox.put(drained := threading.Event())
+        drained.wait(0.3)
+        super().close()
+
+    def run_input_thread(self) -> None:
+        parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("ignore").decode
+        while not self.exit_event.is_set():
+            messages: list[Message] = []
+            if select.select([self.fileno], [], [], 0.05)[0]:
+                try:
+                    data = os.read(self.fileno, 4096)
+                except OSError:
+                    data = b""
+                if not data:
+                    self.send_message(HungUp())
+                    return
+                if text := decode(_LEGACY_MOUSE.sub(b"", data)):
+                    messages += parser.feed(text)
+            for message in [*messages, *parser.tick()]:
+                self.process_message(message)
+
+    def _sigtstp_application(self, *arguments: Any) -> None:
+        self._is_suspended = True
+        super()._sigtstp_application(*arguments)
+
+    def _sigcont_application(self, *arguments: Any) -> None:
+        if self._is_suspended:  # after a plain SIGSTOP, Textual would start a second reader of the keys
+            self._is_suspended = False
+            super()._sigcont_application(*arguments)
+
+
+def terminal_of(app: App[Any]) -> TerminalDriver | None:
+    """None when there is no terminal, as in Textual's pilot."""
+    return app._driver if isinstance(app._driver, TerminalDriver) else None
+
+
+class EncodedStrip(Strip):
+    """A line that knows a shorter way to draw itself. Crops, overlays and screenshots still read its segments."""
+
+    __slots__ = ("_encoded",)
+
+    def __init__(self, segments: list[Segment], width: int, encoded: str) -> None:
+        super().__init__(segments, width)
+        self._encoded = encoded
+
+    def render(self, console: Console) -> str:
+        return self._encoded
+
+
+async def deliver_in_order(app: App[Any], key: events.Key) -> None:
+    """Finish with one key before the next is looked at.
+
+    Over SSH keys arrive in bursts. Textual would type the letters of a burst before it acts on an earlier backspace or
+    enter, and send them to a dialog that is about to close.
+    """
+    screen, target = app.screen, app.focused or app.screen
+    is_typing = key.character is not None and target.check_consume_key(key.key, key.character)
+    if await app._check_bindings(key.key, priority=True):
+        pass
+    elif is_typing or not await app._check_bindings(key.key):
+        target._forward_event(key)
+    for node in (target, screen):
+        if app.screen is screen and node.call_later((done := asyncio.Event()).set):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), 0.2)

@@ -1,0 +1,132 @@
+"""Writes the app's files on threads of their own: autosaves, saved runs and exports."""
+
+import shlex
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cla_tui import exports
+from cla_tui.core.errors import InputError, plain
+from cla_tui.core.files import discard_drafts
+from cla_tui.runs.autosave import Autosave
+from cla_tui.runs.problems import is_own
+from cla_tui.runs.recipe import Recipe
+from cla_tui.runs.reproducing import as_command
+from cla_tui.runs.run import Run
+from cla_tui.runs.saved import SavedRun, write_saved
+from cla_tui.tui.worker import Listener, Worker
+
+AUTOSAVE_SECONDS = 60
+_PATIENCE = 0.3  # with a worker that is busy at exit
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    ending: str
+    write: Callable[[Path, Run], None]
+
+
+def exports_of(recipe: Recipe) -> list[Export]:
+    model = recipe.model
+    answer = "The rules, as text" if model.is_ring else "The answer, as an image" if model.answer_is_image else "The answer, as text"
+    return [
+        Export("The panels, as PNG", "-panels.png", exports.write_panels),
+        Export("A labeled figure, as PNG, SVG or PDF", "-figure.png", exports.write_figure),
+        Export("The run so far, as GIF", ".gif", exports.write_recording),
+        Export("The history, as CSV", ".csv", exports.write_history),
+        Export(answer, ".png" if model.answer_is_image else ".txt", exports.write_answer),
+        Export("The settings, as a preset", ".toml", exports.write_preset),
+    ]
+
+
+def free_name(stem: str, ending: str) -> Path:
+    names = (Path(f"{stem}{f'-{number}' * (number > 1)}{ending}") for number in range(1, 1 << 30))
+    return next(name for name in names if not name.exists())
+
+
+def _opening(path: Path, recipe: Recipe) -> list[str]:
+    problem = recipe.params.problem
+    return [str(path), *["--set", f"problem={problem}"] * is_own(problem)]
+
+
+class Keeper:
+    def __init__(self, worker: Worker, listener: Listener) -> None:
+        self._worker, self._listener = worker, listener
+        self._autosave, self._autosaving = Autosave(), threading.Lock()
+        self._autosaved: object = None
+        self._threads: dict[threading.Thread, str] = {}
+        self.farewells: list[str] = []  # to print once the terminal is restored
+
+    def _in_background(self, what: str, work: Callable[[], object]) -> None:
+        def run() -> None:
+            try:
+                if isinstance(message := work(), str):
+                    self._listener.tell(message)
+            except Exception as error:
+                self._worker.report(error)
+
+        thread = threading.Thread(target=run, daemon=True)
+        self._threads = {other: its for other, its in self._threads.items() if other.is_alive()} | {thread: what}
+        thread.start()
+
+    def _write_autosave(self, patience: float | None) -> bool:
+        try:
+            runs = self._worker.ask(lambda desk: desk.open_runs()).result(patience)
+        except TimeoutError:
+            runs = self._worker.recipes
+        with self._autosaving:
+            if (state := [(saved.recipe, saved.step) for _, saved in runs]) != self._autosaved:
+                try:
+                    self._autosave.write(runs)
+                except InputError as error:
+                    raise InputError(f"Autosave failed. {error}") from None
+                self._autosaved = state
+        return bool(runs)
+
+    def autosave(self) -> None:
+        self._in_background("the autosave", lambda: self._write_autosave(AUTOSAVE_SECONDS / 2))
+
+    def begin_last_autosave(self) -> None:
+        def work() -> None:
+            try:
+                if self._write_autosave(_PATIENCE):
+                    problem = self._worker.latest.params.problem
+                    command = shlex.join(["cla-tui", *[problem] * is_own(problem), "--resume"])
+                    self.farewells.append(f"To go on from here: {plain(command)}")
+            except InputError as error:
+                self.farewells.append(str(error))
+
+        self._in_background("the autosave", work)
+
+    def finish(self, deadline: float) -> None:
+        for thread, what in self._threads.items():
+            thread.join(max(deadline - time.monotonic(), 5 * (what == "the autosave")))
+            if thread.is_alive():
+                self.farewells.append(f"Quit before {what} was written.")
+        discard_drafts()
+
+    def _with_run(self, path: Path, work: Callable[[SavedRun], str]) -> None:
+        saved = self._worker.ask(lambda desk: desk.session.parked(any_size=True).saved)
+        self._listener.tell(f"Writing {path}...")
+        self._in_background(plain(path), lambda: work(saved.result()))
+
+    def save(self, path: Path) -> None:
+        def work(saved: SavedRun) -> str:
+            write_saved(path, saved)
+            return f"Saved. To open it: {shlex.join(['cla-tui', *_opening(path, saved.recipe)])}"
+
+        self._with_run(path, work)
+
+    def export(self, export: Export, path: Path) -> None:
+        def work(saved: SavedRun) -> str:
+            export.write(path, Run(saved, whole_history=False))
+            command = as_command(saved.recipe, saved.step)
+            if saved.recipe.until(saved.step):  # no command can spell out edits, so the run goes beside the export
+                write_saved(beside := free_name(str(path.with_suffix("")), ".npz"), saved)
+                command = shlex.join(["cla-tui", "run", *_opening(beside, saved.recipe), "--steps", "0"])
+            return f"Wrote {path}. To reproduce the run: {command}"
+
+        self._with_run(path, work)
