@@ -18,7 +18,9 @@ __all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
 
 
 def _overrides(params: Mapping[str, Any]) -> list[Setting]:
-    return settings({key: value for key, value in params.items() if (key, value is None) != ("seed", True)}, "a keyword")
+    return settings(
+        {key: value for key, value in params.items() if (key, value is None) != ("seed", True)}, "a keyword"
+    )
 
 
 def load(source: Source = "consensus", **params: Any) -> Run:
@@ -76,6 +78,8 @@ def sweep(
     from cla_tui.runs.sweep import plan
     from cla_tui.runs.sweep_table import SweepTable
 
-    table = SweepTable(plan(source, _overrides(params), vary or {}, runs), output, seed_is_given=params.get("seed") is not None)
+    table = SweepTable(
+        plan(source, _overrides(params), vary or {}, runs), output, seed_is_given=params.get("seed") is not None
+    )
     table.fill(jobs, scheduler)
     return [row for _, row in table.rows()]

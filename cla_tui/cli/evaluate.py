@@ -29,11 +29,22 @@ def configure(parser: Parser) -> None:
 def _print_details(ring: Ring, result: ExactEvaluation) -> None:
     print("\nSolved, by the number of ones in the start:")
     if sys.stdout.isatty():
-        output.print_bars([str(ones) for ones in range(len(result.solved_by_ones))], [s or 0 for s in result.solved_by_ones])
+        output.print_bars(
+            [str(ones) for ones in range(len(result.solved_by_ones))], [s or 0 for s in result.solved_by_ones]
+        )
     else:
-        output.print_fields({str(ones): "tie" if s is None else percent(s, 2) for ones, s in enumerate(result.solved_by_ones)})
+        output.print_fields(
+            {str(ones): "tie" if s is None else percent(s, 2) for ones, s in enumerate(result.solved_by_ones)}
+        )
     if result.failing_start:
-        words = ["trace", ring.params.problem, "--rules", ring.result_rules().short(), "--ticks", str(ring.params.ticks)]
+        words = [
+            "trace",
+            ring.params.problem,
+            "--rules",
+            ring.result_rules().short(),
+            "--ticks",
+            str(ring.params.ticks),
+        ]
         print(f"\nA start that fails:\n{shlex.join(['cla-tui', *words, '--start', result.failing_start])}")
 
 

@@ -45,7 +45,9 @@ def _runs(arguments: argparse.Namespace) -> list["SavedRun"]:
     source, changes = arguments.source, overrides(arguments, "speed")
     if arguments.resume:
         if arguments.rules is not None or (source is not None and not is_own(source)):
-            raise InputError("--resume opens the last runs, so it takes no --rules, and no SOURCE but your own .py file.")
+            raise InputError(
+                "--resume opens the last runs, so it takes no --rules, and no SOURCE but your own .py file."
+            )
         return autosave.resume([*[Setting("problem", source, "SOURCE")] * (source is not None), *changes])
     if arguments.rules is not None:
         return [SavedRun(automaton_recipe(source, arguments.rules, changes))]

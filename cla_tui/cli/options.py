@@ -45,7 +45,9 @@ class Parser(argparse.ArgumentParser):
     def add_source(self, *, optional: bool = False) -> None:
         what = "a preset's name, a .toml preset, a saved .npz run, or a .py file with a problem of your own"
         self.add_argument("source", metavar="SOURCE", nargs="?" if optional else None, help=what)
-        self.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="set a parameter (repeatable)")
+        self.add_argument(
+            "--set", action="append", default=[], metavar="KEY=VALUE", help="set a parameter (repeatable)"
+        )
         self.add_argument("--seed", metavar="N", help="without it, one is drawn and shown")
 
     def add_rules(self) -> None:
@@ -89,7 +91,9 @@ def check_figure(path: str) -> None:
     figure_format(path)
 
 
-def check_outputs(outputs: Iterable[tuple[str | None, Callable[[str], object] | None]], inputs: Iterable[str] = ()) -> None:
+def check_outputs(
+    outputs: Iterable[tuple[str | None, Callable[[str], object] | None]], inputs: Iterable[str] = ()
+) -> None:
     """Paths, each with a check of its name. Whatever would fail after the work fails now."""
     taken = {os.path.realpath(path) for path in inputs}
     for path, check_name in outputs:
@@ -98,5 +102,7 @@ def check_outputs(outputs: Iterable[tuple[str | None, Callable[[str], object] | 
                 check_name(path)
             check_writable(path)
             if os.path.realpath(path) in taken and not Path(path).is_char_device():
-                raise InputError(f"Cannot write {plain(path)}: this command already reads or writes it. Use another name.")
+                raise InputError(
+                    f"Cannot write {plain(path)}: this command already reads or writes it. Use another name."
+                )
             taken.add(os.path.realpath(path))

@@ -41,7 +41,9 @@ def print_bars(labels: list[str], shares: list[float]) -> None:
 
 def parameter_fields(values: Mapping[str, Any]) -> dict[str, str]:
     heading = {key: str(values[key]) for key in ("problem", "seed") if key in values}
-    others = {key: spelled(value) for key, value in values.items() if key not in (*heading, "description", "speed", "steps")}
+    others = {
+        key: spelled(value) for key, value in values.items() if key not in (*heading, "description", "speed", "steps")
+    }
     return heading | {"parameters": " ".join(f"{key}={shlex.quote(value)}" for key, value in others.items())}
 
 
@@ -92,5 +94,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
     with ExitStack() as stack:
         stack.callback(lambda: bar.live.is_started and bar.stop())
-        stack.enter_context(reporting_compilation(lambda is_on: draw(description="Compiling, once" if is_on else label)))
+        stack.enter_context(
+            reporting_compilation(lambda is_on: draw(description="Compiling, once" if is_on else label))
+        )
         yield report

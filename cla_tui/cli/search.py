@@ -28,7 +28,11 @@ def configure(parser: Parser) -> None:
 def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], found: Found) -> None:
     if arguments.json:
         heading = {"problem": values["problem"], "seed": found.seed, "rounds": found.rounds, "params": values}
-        result = {"rules": str(found.rules), "test": output.test_json(found.test), "solves_every_start": found.is_perfect}
+        result = {
+            "rules": str(found.rules),
+            "test": output.test_json(found.test),
+            "solves_every_start": found.is_perfect,
+        }
         output.print_json(heading | result)
     else:
         rounds = f"{found.rounds}" + ", and it stopped because these rules solve every start" * found.is_perfect

@@ -97,7 +97,7 @@ class Model(ABC):
         return Resolution()
 
     @classmethod
-    def check(cls, params: Any, files: Files) -> None:  # noqa: B027
+    def check(cls, params: Any, files: Files) -> None:
         """Refuse resolved parameters that are allowed one by one but not together."""
 
     @classmethod

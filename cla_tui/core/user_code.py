@@ -34,7 +34,9 @@ class UserCode:
         with self._blaming(name):
             result = np.asarray(self.get(name)(*arguments))
         if result.shape != shape:
-            raise self._mistake(self._line_of(name), f"{name} must return an array of shape {shape}, not {result.shape}")
+            raise self._mistake(
+                self._line_of(name), f"{name} must return an array of shape {shape}, not {result.shape}"
+            )
         if result.dtype != bool:
             numeric = result.dtype.kind in "iuf"
             if not numeric or not ((result == 0) | (result == 1) if bits else (result >= 0) & (result <= 1)).all():

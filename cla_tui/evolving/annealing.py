@@ -48,33 +48,60 @@ def _same_rule(tables: Array, one: int, other: int) -> bool:
 
 
 @inlined
+def _place(tables: Array, draw: float, at_seam: float) -> int:
+    """A random cell. Usually one just before a change of rule, because the work is done at those seams."""
+    cells = len(tables)
+    cell = int(draw * cells)
+    for _ in range(cells if at_seam < 0.7 else 0):
+        if not _same_rule(tables, cell, (cell + 1) % cells):
+            return (cell + cells + int(at_seam * 8) - 3) % cells
+        cell = (cell + 1) % cells
+    return cell
+
+
+@inlined
+def _mirrored(entry: int, size: int) -> int:
+    """A neighborhood read from right to left, with 0 and 1 exchanged."""
+    mirrored, bit = 0, 1
+    while bit < size:
+        mirrored, bit = 2 * mirrored + (entry & bit == 0), 2 * bit
+    return mirrored
+
+
+@inlined
 def _propose(tables: Array, trial: Array, draws: Array) -> bool:
-    """Change a stretch of the ring. Says whether that made any difference."""
+    """Make `trial` a variation of `tables`, and say whether it differs. Both tasks look the same in a mirror."""
     cells, size = tables.shape
-    kind, first, other = draws[0], int(draws[1] * cells), int(draws[2] * cells)
-    length, flipped = 1 + int(draws[3] * draws[3] * draws[3] * draws[4] * cells), -1
-    source, period, alike_only = first, cells, False
-    if kind < 0.25:  # flip a bit
-        flipped, length = int(draws[5] * size), length if kind < 0.08 else 1
-    elif kind < 0.3:  # flip it in every cell that has this rule
-        flipped, length, alike_only = int(draws[5] * size), cells, True
-    elif kind < 0.6:  # slide a stretch by one cell
-        source, length = first + (1 if draws[5] < 0.5 else cells - 1), 1 + int(draws[3] * draws[4] * cells)
-    elif kind < 0.75:  # spread one rule
-        source, period = other, 1
-    elif kind < 0.85:  # repeat a stretch all the way around, which no chain of small changes would arrive at
-        length, period = cells, 1 + other // 2
-    else:  # copy a stretch from elsewhere
-        source = other
+    kind, first, source = draws[0], _place(tables, draws[1], draws[2]), _place(tables, draws[3], draws[4])
+    length, period = 1 + int(draws[5] * draws[5] * draws[6] * cells), cells
     copy_tables(tables, trial)
-    changed = False
-    for step in range(length):
-        cell, origin = (first + step) % cells, (source + step % period) % cells
-        if not alike_only or _same_rule(tables, cell, first):
-            for entry in range(size):
-                trial[cell, entry] = tables[origin, entry] ^ (entry == flipped)
-                changed |= trial[cell, entry] != tables[cell, entry]
-    return changed
+    if kind < 0.5:  # flip bits in nearby cells: a better seam often needs several changes at once
+        for flip in range(1 + int(draws[5] * 4)):
+            trial[(first + int(draws[6 + flip] * 3)) % cells, int(draws[10 + flip] * size)] ^= 1
+        length = 0
+    elif kind < 0.53:  # flip a bit in every cell that has this rule
+        for cell in range(cells):
+            trial[cell, int(draws[7] * size)] ^= _same_rule(tables, cell, first)
+        length = 0
+    elif kind < 0.7:  # slide a stretch by one cell
+        source, length = first + (1 if draws[7] < 0.5 else cells - 1), 1 + int(draws[5] * draws[6] * cells)
+    elif kind < 0.78:  # spread one rule
+        period = 1
+    elif kind < 0.82:  # repeat a stretch all the way around
+        source, length, period = first, cells, 1 + int(draws[7] * cells / 2)
+    for step in range(length):  # or else copy a stretch from elsewhere, as it is or mirrored
+        for entry in range(size):
+            if kind < 0.9:
+                trial[(first + step) % cells, entry] = tables[(source + step % period) % cells, entry]
+            else:
+                trial[(first + step) % cells, entry] = (
+                    1 - tables[(source + length - step) % cells, _mirrored(entry, size)]
+                )
+    for cell in range(cells):
+        for entry in range(size):
+            if trial[cell, entry] != tables[cell, entry]:
+                return True
+    return False
 
 
 @kernel
@@ -99,7 +126,7 @@ def wander(bench: Bench, walk: Walk, key: int, effort: int, temperature: float) 
             continue
         write_program(walk.trial, walk.program)
         # Three draws make a tail like Metropolis's without a logarithm, whose last bit differs between machines.
-        allowed, gain = -8 * temperature * walk.draws[6] * walk.draws[7] * walk.draws[8], 0.0
+        allowed, gain = -8 * temperature * walk.draws[14] * walk.draws[15] * walk.draws[16], 0.0
         for count in range(1, blocks + 1):
             block = (attempt + count) % blocks
             walk.merits[1, block] = _merit(bench, walk.program, walk.starts[block])
@@ -114,6 +141,6 @@ def wander(bench: Bench, walk: Walk, key: int, effort: int, temperature: float) 
 
 def new_walk(bench: Bench, tables: Array, key: int, blocks: int) -> Walk:
     starts = aligned_zeros((blocks, len(tables) + 1, LANES), np.uint32)
-    walk = Walk(tables.copy(), tables.copy(), new_program(tables), starts, np.zeros((2, blocks)), share_buffer(LANES))
+    walk = Walk(tables.copy(), tables.copy(), new_program(tables), starts, np.zeros((2, blocks)), share_buffer(17))
     _prepare(bench, walk, key)
     return walk

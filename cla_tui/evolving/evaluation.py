@@ -79,6 +79,8 @@ def best_uniform_rule(task: Task, progress: Progress) -> tuple[int, float]:
     key, field = stream(0, Purpose.BASELINE), list(range(256))
     for cases, survivors in ((BLOCK, 16), (8 * BLOCK, 3), (100 * BLOCK, 1)):
         tables = (np.repeat(Rules([rule]).tables(), task.cells, axis=0) for rule in field)
-        scores = {rule: sample(task, its, key, cases, progress).precision for rule, its in zip(field, tables, strict=True)}
+        scores = {
+            rule: sample(task, its, key, cases, progress).precision for rule, its in zip(field, tables, strict=True)
+        }
         field = sorted(scores, key=scores.__getitem__, reverse=True)[:survivors]
     return field[0], scores[field[0]]

@@ -147,7 +147,9 @@ def read_rules(value: str, contents: bytes | None = None) -> Written:
             if len(numbers) + times > MAX_CELLS:
                 raise InputError(f"{origin}: {quoted(token)} takes the ring past the limit of {MAX_CELLS:,} cells.")
             if its_radius and radius not in (None, its_radius):
-                raise InputError(f"{origin}: {quoted(token)} has radius {its_radius}, but an earlier rule has {radius}.")
+                raise InputError(
+                    f"{origin}: {quoted(token)} has radius {its_radius}, but an earlier rule has {radius}."
+                )
             radius = its_radius or radius
             numbers += [number] * times
     if not numbers:

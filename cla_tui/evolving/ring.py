@@ -36,7 +36,10 @@ class Ring(Model):
     titles = ("Space-time diagram", "Rules", "Cell fitness", "Fitness")
     note_lines = 2
     parameters = RingParameters
-    metrics = (Metric("fitness", "The mean over cells of their fitness."), Metric("best", "The highest fitness so far."))
+    metrics = (
+        Metric("fitness", "The mean over cells of their fitness."),
+        Metric("best", "The highest fitness so far."),
+    )
     state_names = ("rules", "offspring", "points", "champion", "record", "tags", "shades", "painted")
     is_ring = True
 
@@ -54,7 +57,11 @@ class Ring(Model):
     @classmethod
     def resolve(cls, params: RingParameters, files: Files) -> Resolution:
         resolution = parameters.resolve(params, files)
-        return replace(resolution, unused=("starts",), cause="your own problem or rules") if "problem" in files else resolution
+        return (
+            replace(resolution, unused=("starts",), cause="your own problem or rules")
+            if "problem" in files
+            else resolution
+        )
 
     @classmethod
     def check(cls, params: RingParameters, files: Files) -> None:
@@ -151,7 +158,10 @@ class Ring(Model):
         radius, cells = self.params.radius, self.params.cells
         pair = Rules.from_tables(np.stack([self.rules[x], self.offspring[x]]))
         bits = "".join(map(str, self.rules[x]))
-        lines = ["Next state, from neighborhood 0..0 to 1..1:", " ".join(bits[at : at + 16] for at in range(0, len(bits), 16))]
+        lines = [
+            "Next state, from neighborhood 0..0 to 1..1:",
+            " ".join(bits[at : at + 16] for at in range(0, len(bits), 16)),
+        ]
         if radius == 1:
             lines = ["sees " + " ".join(f"{n:03b}" for n in range(7, -1, -1)), "next  " + "   ".join(bits[::-1])]
         if self.painted[x]:

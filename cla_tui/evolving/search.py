@@ -131,7 +131,9 @@ class Search:
             raise InputError("Give either --seconds or --rounds, not both.")
         began = time.monotonic()
         limit = math.inf if rounds is None else ROUNDS.check("rounds", rounds)
-        seconds = SECONDS.check("seconds", USUAL_SECONDS if seconds is None else seconds) if rounds is None else math.inf
+        seconds = (
+            SECONDS.check("seconds", USUAL_SECONDS if seconds is None else seconds) if rounds is None else math.inf
+        )
         try:
             while self.rounds < limit and not self._is_perfect:
                 self._round()

@@ -11,7 +11,7 @@ import numpy as np
 
 from cla_tui.core.jit import inlined, kernel
 from cla_tui.core.randomness import random_high_bits, random_shares, substream
-from cla_tui.core.simd import LANES, Array, Vector, convert, load, reinterpret, splat, store, where
+from cla_tui.core.simd import LANES, Array, convert, load, reinterpret, splat, store, where
 
 NEGLIGIBLE = 2.0**-32
 """A smaller probability becomes 0, or it would decay into denormal numbers, which are very slow."""

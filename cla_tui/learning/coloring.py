@@ -141,7 +141,9 @@ class Coloring(Grid):
         return [note for note in notes if note]
 
     def failure(self) -> str:
-        return f"{super().failure()} {self._too_few() or f'It may need more epochs, or more than {self.choices} colors.'}"
+        return (
+            f"{super().failure()} {self._too_few() or f'It may need more epochs, or more than {self.choices} colors.'}"
+        )
 
     def answer(self) -> str:
         colors = self.actions[self.absent == 0].tolist()

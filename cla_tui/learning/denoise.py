@@ -160,7 +160,9 @@ class Denoise(Grid):
     def notes(self) -> list[str]:
         notes = [self.picture.note] if self.picture.note else []
         if self._clean_is_known and self.step:
-            notes.append(f"Wrong pixels: {percent(self._wrong_at_first)} in the noisy picture, {percent(self.latest[2])} now.")
+            notes.append(
+                f"Wrong pixels: {percent(self._wrong_at_first)} in the noisy picture, {percent(self.latest[2])} now."
+            )
         return notes
 
     def answer(self) -> Array:

@@ -53,7 +53,9 @@ def _brightness(image: Any) -> Array:
 
     if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255 instead of scaling them
         values = np.nan_to_num(np.asarray(image, np.float64))
-        white = 65535 if image.mode.startswith("I;16") else next((top for top in (1, 255) if values.max() <= top), 65535)
+        white = (
+            65535 if image.mode.startswith("I;16") else next((top for top in (1, 255) if values.max() <= top), 65535)
+        )
         return (values * (255 / max(white, values.max()))).clip(0, 255)
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))

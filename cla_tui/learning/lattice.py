@@ -30,5 +30,3 @@ def choose_ahead(cells: Automata, epoch: int, chosen: int, end: int) -> int:
     ahead = min(end + 2 * cells.begin, cells.end)
     choose(cells, epoch, chosen, ahead)
     return ahead
-
-

@@ -186,7 +186,9 @@ class Pathfinding(Grid):
         if self.country.shortest == INFINITE:
             return [f"The goal {self.params.goal} cannot be reached from the start {self.params.start}."]
         if self.solved:
-            return [f"Solved at epoch {self.step:,}: no path is shorter than this one, of {_LENGTH.text(self.latest[0])}."]
+            return [
+                f"Solved at epoch {self.step:,}: no path is shorter than this one, of {_LENGTH.text(self.latest[0])}."
+            ]
         return [f"The shortest path has length {_LENGTH.text(self.country.shortest / UNIT)}."]
 
     def failure(self) -> str:

@@ -58,5 +58,12 @@ def picture_cells(picture: Picture, columns: int, rows: int, look: Look) -> Arra
             band = ink(picture.kind, caption.code)
             lettering = PAPER if band.basic > 8 else TEXT
             column = max(left * look.grain + (shown.shape[1] * look.grain - len(caption.text) - 2) // 2, 0)
-            write(cells, column, caption.row * look.grain // 2, f" {caption.text} ", look.color(lettering), look.color(band))
+            write(
+                cells,
+                column,
+                caption.row * look.grain // 2,
+                f" {caption.text} ",
+                look.color(lettering),
+                look.color(band),
+            )
     return cells

@@ -82,7 +82,9 @@ def _figure(columns: int, rows: int) -> Any:
     return figure
 
 
-def _draw(figure: Any, x: Array, y: Array, box: tuple[float, float, float], ink: Ink, glyph: str, *, joined: bool) -> None:
+def _draw(
+    figure: Any, x: Array, y: Array, box: tuple[float, float, float], ink: Ink, glyph: str, *, joined: bool
+) -> None:
     """The one door to plotext, which aborts the process on a NaN or on a point far outside its limits."""
     import plotext
 

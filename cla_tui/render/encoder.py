@@ -83,7 +83,9 @@ class Encoder:
         breaks = np.flatnonzero((np.diff(rows) != 0) | (np.diff(columns) > _BRIDGED + 1))
         firsts, lasts = np.concatenate([[0], breaks + 1]), np.concatenate([breaks, [-1]])
         lines, runs, cursor = new.tolist(), [], (-1, 0)
-        for row, first, last in zip(rows[firsts].tolist(), columns[firsts].tolist(), columns[lasts].tolist(), strict=True):
+        for row, first, last in zip(
+            rows[firsts].tolist(), columns[firsts].tolist(), columns[lasts].tolist(), strict=True
+        ):
             move = f"\x1b[{first - cursor[1]}C" if row == cursor[0] else f"\x1b[{top + row + 1};{left + first + 1}H"
             runs.append((move, lines[row][first : last + 1]))
             cursor = row, last + 1

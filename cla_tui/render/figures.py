@@ -56,7 +56,9 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
     top, (height, width) = (layer.first_moment or 0) + shown.top - 0.5, np.array(shown.codes.shape) * shown.scale.shrink
     if shown.codes.size:
         extent = -0.5, width - 0.5, top + height, top
-        axes.imshow(colors(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1)
+        axes.imshow(
+            colors(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1
+        )
     axes.set(title=f"{title} {shown.framing}", xlabel="cell" if scrolls else "x", ylabel=row_name if scrolls else "y")
     keys = [Patch(color=colors(np.array(codes), layer.kind)[-1] / 255, label=label) for codes, label in layer.legend]
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, fontsize=8, columnspacing=0.8,
@@ -64,7 +66,12 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
 
 
 def write_run(
-    path: str | Path, model: Model, values: Mapping[str, Any], steps: Array, rows: Array, marks: Sequence[tuple[int, str]]
+    path: str | Path,
+    model: Model,
+    values: Mapping[str, Any],
+    steps: Array,
+    rows: Array,
+    marks: Sequence[tuple[int, str]],
 ) -> None:
     """The final panels over the learning curves."""
     figure = _new_figure(8, {**values, "steps": model.step})
@@ -105,7 +112,9 @@ def write_intervals(
 ) -> None:
     """For each named column, an array with a row for each label: the mean, and the two ends of its interval."""
     figure = _new_figure(1.5 + 2.3 * len(columns), values)
-    for axes, (name, rows) in zip(figure.subplots(len(columns), sharex=True, squeeze=False)[:, 0], columns.items(), strict=True):
+    for axes, (name, rows) in zip(
+        figure.subplots(len(columns), sharex=True, squeeze=False)[:, 0], columns.items(), strict=True
+    ):
         axes.errorbar(range(len(labels)), rows[:, 0], np.abs(rows[:, 1:] - rows[:, :1]).T, fmt="o", capsize=4)
         axes.set_ylabel(name)
         axes.grid(alpha=0.3)

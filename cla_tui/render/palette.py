@@ -56,7 +56,10 @@ _AMOUNTS = (53, 54, 55, 61, 25, 31, 37, 36, 72, 113, 185, 227), (5, 5, 4, 4, 12,
 _FIRST_ACTIONS = (33, 214, 35, 168, 230, 98, 51, 130, 154, 218, 24, 160)
 _BASIC_ACTIONS = (12, 11, 2, 13, 15, 5, 14, 3, 10, 9, 4, 1, 6, 7)
 _VIVID = [index for index in range(16, 232) if max(XTERM[index]) >= 135 and len(set(XTERM[index])) > 1]
-_ACTIONS = (*_FIRST_ACTIONS, *(c for n in range(len(_VIVID)) if (c := _VIVID[n * 37 % len(_VIVID)]) not in _FIRST_ACTIONS))
+_ACTIONS = (
+    *_FIRST_ACTIONS,
+    *(c for n in range(len(_VIVID)) if (c := _VIVID[n * 37 % len(_VIVID)]) not in _FIRST_ACTIONS),
+)
 _NAMES = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz$%&"
 
 
@@ -77,7 +80,9 @@ def _probability(favorite: int, confidence: int) -> Ink:
     if favorite < 2:
         return (_TO_BLUE, _TO_ORANGE)[favorite][confidence]
     sure, share = _category(favorite), confidence / (CONFIDENCES - 1)
-    mixed = (round(gray + share * (own - gray)) for gray, own in zip(XTERM[_UNSURE.index], XTERM[sure.index], strict=True))
+    mixed = (
+        round(gray + share * (own - gray)) for gray, own in zip(XTERM[_UNSURE.index], XTERM[sure.index], strict=True)
+    )
     return (sure if share >= 0.5 else _UNSURE)._replace(index=_nearest(*mixed))
 
 

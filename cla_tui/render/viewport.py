@@ -50,8 +50,12 @@ class View:
         """Moved back, if it looks past an edge."""
         scale = self.scale_for(layer, width, height)
         across, down = min(scale.cells(width), layer.width), min(scale.cells(height), layer.height)
-        low, high = (down // 2, layer.height - down + down // 2) if layer.first_moment is None else (down - layer.height, 0)
-        return replace(self, x=min(max(self.x, across // 2), layer.width - across + across // 2), y=min(max(self.y, low), high))
+        low, high = (
+            (down // 2, layer.height - down + down // 2) if layer.first_moment is None else (down - layer.height, 0)
+        )
+        return replace(
+            self, x=min(max(self.x, across // 2), layer.width - across + across // 2), y=min(max(self.y, low), high)
+        )
 
 
 @dataclass(frozen=True)
@@ -88,9 +92,7 @@ def _mark(codes: Array, x: int, y: int | None, zoom: int, code: int) -> None:
             block[: (zoom + 1) // 2, : (zoom + 1) // 2] = code
 
 
-def picture(
-    layer: Layer, view: View, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()
-) -> Picture:
+def picture(layer: Layer, view: View, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()) -> Picture:
     """The first of `marks` is the cursor, and the others are related cells."""
     scale, view = view.scale_for(layer, width, height), view.within(layer, width, height)
     (zoom, shrink), scrolls = scale, layer.first_moment is not None

@@ -51,7 +51,10 @@ def resume(overrides: Sequence[Setting]) -> list[SavedRun]:
     paths, named = _latest(), [setting for setting in overrides if setting.key == "problem"]
     if named:
         paths.sort(key=lambda path: not path.stem.endswith("-own"))
-    return [open_source(paths[0], overrides), *(open_source(path) for path in paths[1:] if not path.stem.endswith("-own"))]
+    return [
+        open_source(paths[0], overrides),
+        *(open_source(path) for path in paths[1:] if not path.stem.endswith("-own")),
+    ]
 
 
 class Autosave:

@@ -40,4 +40,6 @@ def as_command(recipe: Recipe, step: int) -> str:
     skipped = {"problem", "seed", "steps", "speed", "description", *implied.fixed, *implied.unused}
     keys = [key for key in params if key in {*recipe.given, *preset} - skipped and params[key] != preset.get(key)]
     words = [word for key in keys for word in ("--set", f"{key}={spelled(params[key])}")]
-    return shlex.join(["cla-tui", "run", params["problem"], "--seed", str(params["seed"]), *words, "--steps", str(step)])
+    return shlex.join(
+        ["cla-tui", "run", params["problem"], "--seed", str(params["seed"]), *words, "--steps", str(step)]
+    )

@@ -74,7 +74,9 @@ class Run:
     @property
     def metrics(self) -> dict[str, float | None]:
         """Those of the last step. None where there is no value."""
-        return {m.name: m.value(number) for m, number in zip(self.model.metrics, self.model.latest.tolist(), strict=True)}
+        return {
+            m.name: m.value(number) for m, number in zip(self.model.metrics, self.model.latest.tolist(), strict=True)
+        }
 
     @property
     def solved(self) -> bool | None:

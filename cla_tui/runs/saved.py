@@ -155,7 +155,9 @@ def _read_history(archive: _Archive, metrics: int) -> Series:
 def _read_checkpoint(archive: _Archive, number: int, fields: dict[str, Any], recipe: Recipe) -> Checkpoint:
     step, prefix = STEPS.check("step", fields["step"]), f"state_{number}_"
     events = Whole(len(recipe.until(step - 1)), len(recipe.until(step))).check("events", fields["events"])
-    return Checkpoint(step, events, {name: archive.array(prefix + name) for name in ("latest", *recipe.model.state_names)})
+    return Checkpoint(
+        step, events, {name: archive.array(prefix + name) for name in ("latest", *recipe.model.state_names)}
+    )
 
 
 def read_saved(path: str, problem: Setting | None = None) -> SavedRun:

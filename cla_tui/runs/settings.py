@@ -48,7 +48,9 @@ def parse(setting: Setting, model: type[Model]) -> Any:
 def refuse(keys: Iterable[str], overrides: Iterable[Setting], command: str) -> None:
     for setting in overrides:
         if setting.key in keys:
-            hint = " For the number of starts to test on, use --test-cases." * (setting.key == "cases" and command != "search")
+            hint = " For the number of starts to test on, use --test-cases." * (
+                setting.key == "cases" and command != "search"
+            )
             raise InputError(
                 f"{setting.key} = {quoted(setting.value)} (from {setting.origin}) has no effect on {command}.{hint}"
             )
@@ -84,7 +86,7 @@ def resolve(name: str, layered: Iterable[Setting]) -> Recipe:
     """Later settings override earlier ones."""
     chosen = {setting.key: setting for setting in layered}
     if "problem" not in chosen:
-        raise InputError(f"{plain(name)} does not say which problem it is for: add problem = \"consensus\", say.")
+        raise InputError(f'{plain(name)} does not say which problem it is for: add problem = "consensus", say.')
     problem, files = _problem(chosen["problem"])
     model = model_for(problem, files)
     if files:

@@ -74,7 +74,9 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequen
             raise InputError(f"{quoted(key)} is varied over no values.")
     base, recipes, contents = [*base_settings(source, overrides), *overrides], [], dict[bytes, bytes]()
     for combination in itertools.product(*vary.values()):
-        recipe = resolve(str(source), [*base, *(Setting(*pair, "--vary") for pair in zip(vary, combination, strict=True))])
+        recipe = resolve(
+            str(source), [*base, *(Setting(*pair, "--vary") for pair in zip(vary, combination, strict=True))]
+        )
         recipes.append(replace(recipe, files={k: contents.setdefault(data, data) for k, data in recipe.files.items()}))
     sweep = Sweep(tuple(vary), tuple(recipes), runs).from_seed(recipes[0].params.seed)
     SEED.check("the last seed", sweep.seeds[-1])

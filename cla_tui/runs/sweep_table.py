@@ -71,7 +71,10 @@ class SweepTable:
                 self.sweep = self.sweep.from_seed(first_seed)
             for line in lines:
                 fields, count = dict(zip(header, line, strict=True)), len(self.sweep.keys)
-                row = {name: cell if name == "rules" else json.loads(cell.lower() or "null") for name, cell in list(fields.items())[count:-1]}
+                row = {
+                    name: cell if name == "rules" else json.loads(cell.lower() or "null")
+                    for name, cell in list(fields.items())[count:-1]
+                }
                 combination = by_cells[tuple(line[:count])]
                 if fields[_STAMP] != self._stamp() or row["seed"] not in self.sweep.seeds:
                     raise ValueError

@@ -69,4 +69,11 @@ COMMANDS = (
     Command("ctrl+c", "app.quit", "Quit from anywhere", is_global=True),
 )
 
-INSPECTING_HINTS = (("hjkl", "move"), ("x", "paint"), ("c", "choose"), ("w", "width"), ("n", "step"), ("escape", "leave"))
+INSPECTING_HINTS = (
+    ("hjkl", "move"),
+    ("x", "paint"),
+    ("c", "choose"),
+    ("w", "width"),
+    ("n", "step"),
+    ("escape", "leave"),
+)

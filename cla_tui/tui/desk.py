@@ -54,7 +54,11 @@ class Desk:
         session = self.session
         shown = SavedRun(session.recipe, session.step) if recipes_only else session.parked().saved
         runs = [(self.slot, shown), *((slot, parked.saved.compact()) for slot, parked in self._parked.items())]
-        return runs if any(saved.step or saved.recipe.log or saved.history and len(saved.history.steps) for _, saved in runs) else []
+        return (
+            runs
+            if any(saved.step or saved.recipe.log or (saved.history and len(saved.history.steps)) for _, saved in runs)
+            else []
+        )
 
     def _show(self, parked: Parked) -> _Before:
         """Put a run in its slot and in view. If it fails to open, nothing changes."""
@@ -122,7 +126,9 @@ class Desk:
     def _revise(self, recipe: Recipe) -> str:
         session = self.session
         has_future = session.timeline.history.last_step > session.step
-        before = _Before(self.slot, self.slot, session.parked()) if has_future and recipe.log != session.recipe.log else None
+        before = (
+            _Before(self.slot, self.slot, session.parked()) if has_future and recipe.log != session.recipe.log else None
+        )
         session.revise(recipe)
         if before:
             self._remember(before)

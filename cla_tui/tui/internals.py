@@ -50,7 +50,7 @@ class TerminalDriver(LinuxDriver):
         self._outbox.put(encoded)
 
     def _run_output_thread(self) -> None:
-        with open(_STDOUT, "wb", closefd=False) as terminal:  # noqa: PTH123
+        with open(_STDOUT, "wb", closefd=False) as terminal:
             while True:
                 if isinstance(item := self._outbox.get(), threading.Event):
                     item.set()

@@ -31,7 +31,13 @@ class Export:
 
 def exports_of(recipe: Recipe) -> list[Export]:
     model = recipe.model
-    answer = "The rules, as text" if model.is_ring else "The answer, as an image" if model.answer_is_image else "The answer, as text"
+    answer = (
+        "The rules, as text"
+        if model.is_ring
+        else "The answer, as an image"
+        if model.answer_is_image
+        else "The answer, as text"
+    )
     return [
         Export("The panels, as PNG", "-panels.png", exports.write_panels),
         Export("A labeled figure, as PNG, SVG or PDF", "-figure.png", exports.write_figure),

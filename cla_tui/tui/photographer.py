@@ -42,10 +42,14 @@ class Photographer:
         inspection = None
         if lens.cursor:
             activity = session.activity
-            inspection = Inspection("Inspector", (activity,)) if activity else model.inspect(*lens.cursor, session.before)
+            inspection = (
+                Inspection("Inspector", (activity,)) if activity else model.inspect(*lens.cursor, session.before)
+            )
         asides = model.asides()
         self._background.keep_only({*asides, "band"} if desk.shows_band else set(asides))
-        self._asides = {n: self._background.want(n, aside.key, partial(_work_out, aside)) for n, aside in asides.items()}
+        self._asides = {
+            n: self._background.want(n, aside.key, partial(_work_out, aside)) for n, aside in asides.items()
+        }
         if with_frame:
             marks = (lens.cursor, *inspection.related) if lens.cursor and inspection else ()
             self._frame = Frame(self._pictures(desk, marks), self._chart(desk, fresh_chart))

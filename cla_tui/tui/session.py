@@ -143,7 +143,11 @@ class Session:
             self._owed = 0
             self._readings.clear()
             return False, None
-        self._owed = math.inf if pace == math.inf else min(self._owed + elapsed * pace * bool(self._readings), 1 + pace * _LONGEST_CATCH_UP)
+        self._owed = (
+            math.inf
+            if pace == math.inf
+            else min(self._owed + elapsed * pace * bool(self._readings), 1 + pace * _LONGEST_CATCH_UP)
+        )
         if not self._readings:
             self._readings.append((now, self.step))
         if self._owed < 1:

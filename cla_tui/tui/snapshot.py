@@ -38,5 +38,5 @@ class Snapshot:
     inspection: Inspection | None = None
     brush: str = ""
     brushes: tuple[str, ...] = ()
-    frame: Frame = Frame()  # noqa: RUF009 (it is frozen)
+    frame: Frame = Frame()
     commands_done: int = 0

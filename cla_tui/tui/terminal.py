@@ -31,7 +31,9 @@ def lacks_unicode() -> bool:
     import subprocess
 
     try:
-        return subprocess.run(["tmux", "display", "-p", "#{client_utf8}"], capture_output=True, timeout=1).stdout == b"0\n"
+        return (
+            subprocess.run(["tmux", "display", "-p", "#{client_utf8}"], capture_output=True, timeout=1).stdout == b"0\n"
+        )
     except (OSError, subprocess.TimeoutExpired):
         return False
 
@@ -42,7 +44,9 @@ def look_for(color: str = "auto", force_ascii: bool = False) -> Look:
 
 def hides_link(environment: Mapping[str, str]) -> bool:
     """tmux and screen answer queries themselves, so the answers say nothing about the link behind them."""
-    multiplexed = "TMUX" in environment or "STY" in environment or environment.get("TERM", "").startswith(("tmux", "screen"))
+    multiplexed = (
+        "TMUX" in environment or "STY" in environment or environment.get("TERM", "").startswith(("tmux", "screen"))
+    )
     return multiplexed and any(name in environment for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
 
 

@@ -153,4 +153,12 @@ class Worker:
         desk.session.stop_traveling()
         self.report(error)
         session = desk.session
-        self._hand_over(self.latest, recipe=session.recipe, params=session.model.params, step=session.step, paused=True, speed=0, activity="")
+        self._hand_over(
+            self.latest,
+            recipe=session.recipe,
+            params=session.model.params,
+            step=session.step,
+            paused=True,
+            speed=0,
+            activity="",
+        )

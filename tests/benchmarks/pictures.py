@@ -34,7 +34,9 @@ def picture(kind, seed, levels=2):
 
 def corrupt(clean, noise, seed, levels=2):
     rng = np.random.default_rng(seed)
-    return ((clean + (rng.random(clean.shape) < noise) * rng.integers(1, levels, clean.shape)) % levels).astype(np.uint8)
+    return ((clean + (rng.random(clean.shape) < noise) * rng.integers(1, levels, clean.shape)) % levels).astype(
+        np.uint8
+    )
 
 
 def median(noisy, times=1):

@@ -24,7 +24,9 @@ _RIGHT_BUTTON = 3
 
 class Dashboard(Stage):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(command.binding, command.action, priority=True) for command in COMMANDS if command.key and not command.is_global
+        Binding(command.binding, command.action, priority=True)
+        for command in COMMANDS
+        if command.key and not command.is_global
     ]
 
     def __init__(self, worker: Worker, pacer: Pacer, look: Look, keeper: Keeper) -> None:
@@ -54,7 +56,9 @@ class Dashboard(Stage):
             if not text:
                 return
             path = Path(os.path.expanduser(text))  # noqa: PTH111 (it never raises)
-            if path.suffix.lower() != (suffix := Path("name" + ending).suffix) and (suffix != ".png" or not path.suffix):
+            if path.suffix.lower() != (suffix := Path("name" + ending).suffix) and (
+                suffix != ".png" or not path.suffix
+            ):
                 path = Path(f"{path}{suffix}")
             if os.path.lexists(path):
                 await self._choose(f"{path} exists.", ["Keep it", "Replace it"], lambda at: then(path) if at else None)
@@ -85,7 +89,9 @@ class Dashboard(Stage):
 
     async def action_jump(self) -> None:
         question = f"Jump to which {self.snapshot.recipe.model.step_name.lower()}?"
-        await self._ask_desk(question, str(self.snapshot.step), lambda desk, text: desk.go_to(STEPS.check("step", text)))
+        await self._ask_desk(
+            question, str(self.snapshot.step), lambda desk, text: desk.go_to(STEPS.check("step", text))
+        )
 
     def action_desk(self, method: str, *arguments: Any) -> None:
         """A command that the desk carries out as it is."""
@@ -107,7 +113,9 @@ class Dashboard(Stage):
         self.draw()  # the model may have changed since the parameter was chosen
         recipe, key = self.snapshot.recipe, self.controls.parameter
         question = f"{describe(recipe, key)} Use {recipe.declarations[key].domain.allowed}."
-        await self._ask_desk(question, spelled(getattr(self.snapshot.params, key)), lambda desk, text: desk.set(key, text))
+        await self._ask_desk(
+            question, spelled(getattr(self.snapshot.params, key)), lambda desk, text: desk.set(key, text)
+        )
 
     def action_next_panel(self) -> None:
         self.action_pick_panel((self.controls.active + 1) % 4)
@@ -197,7 +205,11 @@ class Dashboard(Stage):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button == _RIGHT_BUTTON:
             self._paint_at(event)
-        elif event.button and self._grabbed and (found := self.composition.picture_at(self.snapshot, event.screen_x, event.screen_y)):
+        elif (
+            event.button
+            and self._grabbed
+            and (found := self.composition.picture_at(self.snapshot, event.screen_x, event.screen_y))
+        ):
             _, picture, x, y = found
             zoom, shrink = picture.scale
             dx, dy = int((self._grabbed[0] - x) / zoom), int((self._grabbed[1] - y) / zoom)

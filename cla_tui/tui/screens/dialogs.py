@@ -61,7 +61,9 @@ class Menu(ModalScreen[int]):
     def on_key(self, event: Key) -> None:
         options = self.query_one(OptionList)
         count, after = len(self._options), (options.highlighted or 0) + 1
-        matches = (at % count for at in range(after, after + count) if self._options[at % count][0].lower() == event.character)
+        matches = (
+            at % count for at in range(after, after + count) if self._options[at % count][0].lower() == event.character
+        )
         options.highlighted = next(matches, options.highlighted)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:

@@ -38,7 +38,9 @@ class Help(ModalScreen[None]):
         lesson = Markdown(self._lesson, code_theme="ansi_dark")
         with Vertical(classes="dialog help"):
             with VerticalScroll():
-                yield Static(Group(Markdown("## Keys"), Columns(keys, equal=True, column_first=True), mouse, "", lesson))
+                yield Static(
+                    Group(Markdown("## Keys"), Columns(keys, equal=True, column_first=True), mouse, "", lesson)
+                )
             yield Label("↓ or space scrolls to how this model works, escape closes", classes="hint")
 
     def on_mount(self) -> None:

@@ -64,7 +64,9 @@ class Stage(Screen[None]):
         rate = None if self.is_paused else self.pacer.limited_rate()
         activity = _COMPILING if self.worker.is_compiling else snapshot.activity
         remark = "" if rate is None else f"link: {rate:.0f} fps "
-        changes = self.board.show(self.composition.parts(snapshot, controls, self.app.size, self.is_paused, activity, remark))
+        changes = self.board.show(
+            self.composition.parts(snapshot, controls, self.app.size, self.is_paused, activity, remark)
+        )
         if (room := self.composition.room(controls)) != self._room:
             self._room = room
             self.worker.send(lambda desk: setattr(desk, "room", room))

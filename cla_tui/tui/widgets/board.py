@@ -44,7 +44,9 @@ def fitted(line: Line, width: int) -> list[Span]:
     """Cut with an ellipsis, or padded."""
     spans, room = [], width
     for span in line:
-        if cell_len(span.text) > room or (cell_len(span.text) == room and span is not line[-1] and width_of(line) > width):
+        if cell_len(span.text) > room or (
+            cell_len(span.text) == room and span is not line[-1] and width_of(line) > width
+        ):
             return [*spans, span._replace(text=set_cell_size(span.text, room - 1) + "…")] if room else spans
         spans.append(span)
         room -= cell_len(span.text)
@@ -99,7 +101,11 @@ class Board(Widget):
     def _text(self, line: Line) -> str:
         parts, pen = [], ("", "", "22")
         for span in line:
-            wanted = sgr(self._look.color(span.ink), 30), sgr(self._look.color(span.paper), 40), "1" if span.bold else "22"
+            wanted = (
+                sgr(self._look.color(span.ink), 30),
+                sgr(self._look.color(span.paper), 40),
+                "1" if span.bold else "22",
+            )
             changes = [code for code, old in zip(wanted, pen, strict=True) if code != old]
             parts.append(f"\x1b[{';'.join(changes)}m{span.text}" if changes else span.text)
             pen = wanted

@@ -41,7 +41,9 @@ class Composition:
         if not self._arrangement:
             return Room()
         *pictures, chart = self._arrangement.panels
-        pixels = tuple(None if panel is None else cells.pixels_in(*_inside(panel).size, self._look) for panel in pictures)
+        pixels = tuple(
+            None if panel is None else cells.pixels_in(*_inside(panel).size, self._look) for panel in pictures
+        )
         return Room(pixels, chart.width * 3 // 2 if chart else 2, controls.active)
 
     def picture_at(self, snapshot: Snapshot, x: int, y: int) -> tuple[int, Picture, int, int] | None:
@@ -53,7 +55,9 @@ class Composition:
                 return number, picture, across - cells.margin(picture, panel.width, self._look), down
         return None
 
-    def parts(self, snapshot: Snapshot, controls: Controls, size: tuple[int, int], paused: bool, activity: str, remark: str) -> list[Part]:
+    def parts(
+        self, snapshot: Snapshot, controls: Controls, size: tuple[int, int], paused: bool, activity: str, remark: str
+    ) -> list[Part]:
         (width, height), model, grain = size, snapshot.recipe.model, self._look.grain
         inspecting = snapshot.inspection is not None
         footer = [lines.hints(width, inspecting=inspecting, remark=remark)]
@@ -75,7 +79,10 @@ class Composition:
         key = snapshot.params, controls.parameter, placed.parameters
         if key != self._parameters[0]:
             self._parameters = key, parameters.panel(snapshot, controls.parameter, *placed.parameters.size)
-        parts += [(placed.parameters, self._parameters[1]), (placed.notes, lines.wrapped(snapshot.notes, *placed.notes.size))]
+        parts += [
+            (placed.parameters, self._parameters[1]),
+            (placed.notes, lines.wrapped(snapshot.notes, *placed.notes.size)),
+        ]
         uncovered = Region(0, 0, width, placed.footer.y)
         visible = [(region.intersection(uncovered), content) for region, content in parts]
         cropped = [(r, content if len(content) <= r.height else content[: r.height]) for r, content in visible if r]
@@ -92,7 +99,9 @@ class Composition:
             self._drawn[number] = known = subject, area, made
         return known[2]
 
-    def _panel(self, snapshot: Snapshot, number: int, area: Region, is_active: bool) -> tuple[Line, Array | list[Line], Line]:
+    def _panel(
+        self, snapshot: Snapshot, number: int, area: Region, is_active: bool
+    ) -> tuple[Line, Array | list[Line], Line]:
         def title(text: str, width: int = area.width, note: str = "") -> Line:
             return lines.title(text, width, note=note, is_active=is_active, action=f"pick_panel({number})")
 

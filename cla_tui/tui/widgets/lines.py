@@ -48,7 +48,9 @@ def title(text: str, width: int, *, note: str = "", is_active: bool = False, act
 def picture_legend(picture: Picture, width: int, look: Look) -> Line:
     def swatch(code: int) -> Span:
         its = ink(picture.kind, code)
-        return Span(look.glyph(its), PAPER, its) if look.ascii else Span("■" if look.grain == 1 else look.glyph(its), its)
+        return (
+            Span(look.glyph(its), PAPER, its) if look.ascii else Span("■" if look.grain == 1 else look.glyph(its), its)
+        )
 
     return _as_many_as_fit([[*map(swatch, codes), Span(f" {label}", DIM)] for codes, label in picture.legend], width)
 
@@ -92,7 +94,10 @@ def message(text: str, width: int, *, is_error: bool) -> list[Line]:
 def hints(width: int, *, inspecting: bool, remark: str) -> Line:
     keys = [(key, hint, "") for key, hint in INSPECTING_HINTS] if inspecting else []
     keys += [(c.key, c.hint, c.action) for c in COMMANDS if c.hint and c.key not in [key for key, _, _ in keys]]
-    items = [[Span(f" {key}", ACCENT, bold=True, action=action), Span(f" {hint}", DIM, action=action)] for key, hint, action in keys]
+    items = [
+        [Span(f" {key}", ACCENT, bold=True, action=action), Span(f" {hint}", DIM, action=action)]
+        for key, hint, action in keys
+    ]
     line = _as_many_as_fit(items, width - len(remark) - 1)
     line += [Span(" " * (width - width_of(line) - len(remark)) + remark, WARNING)]
     return [span._replace(paper=BAR) for span in line]
