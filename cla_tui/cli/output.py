@@ -93,7 +93,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
             draw(completed=share)
 
     with ExitStack() as stack:
-        stack.callback(lambda: bar.live.is_started and bar.stop())
+        stack.callback(lambda: bar.stop() if bar.live.is_started else None)
         stack.enter_context(
             reporting_compilation(lambda is_on: draw(description="Compiling, once" if is_on else label))
         )

@@ -97,6 +97,7 @@ class Model(ABC):
         return Resolution()
 
     @classmethod
+    @abstractmethod
     def check(cls, params: Any, files: Files) -> None:
         """Refuse resolved parameters that are allowed one by one but not together."""
 

@@ -6,7 +6,6 @@ import os
 import re
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -180,7 +179,6 @@ class Parameters:
         return math.inf if self.speed == "max" else float(self.speed)
 
 
-@cache
 def declarations(parameters: type[Parameters]) -> dict[str, Declaration]:
     return {field.name: field.metadata["declaration"] for field in dataclasses.fields(parameters)}
 

@@ -42,11 +42,20 @@ def random_tables(key: int, cells: int, size: int) -> Array:
 
 def new_population(tables: Array, cases: int, points_a_case: int, mutation: float, seed: int) -> Population:
     cells, size = tables.shape
-    pictures = np.zeros((2, REMEMBERED, cells), np.uint8)
     population = Population(
-        *(tables.copy(), tables.copy(), np.zeros(cells), tables.copy(), np.array([-1.0, 0.0]), *pictures),
-        *(share_buffer(cells * (_FLIPS + size)), cases, cases * points_a_case, float(mutation)),
-        *(stream(seed, Purpose.TRAINING), stream(seed, Purpose.BREEDING)),
+        rules=tables.copy(),
+        offspring=tables.copy(),
+        points=np.zeros(cells),
+        champion=tables.copy(),
+        record=np.array([-1.0, 0.0]),
+        tags=np.zeros((REMEMBERED, cells), np.uint8),
+        shades=np.zeros((REMEMBERED, cells), np.uint8),
+        draws=share_buffer(cells * (_FLIPS + size)),
+        cases=cases,
+        most_points=cases * points_a_case,
+        mutation=float(mutation),
+        training_key=stream(seed, Purpose.TRAINING),
+        breeding_key=stream(seed, Purpose.BREEDING),
     )
     tag_rules(population.rules, population.tags[0])
     return population

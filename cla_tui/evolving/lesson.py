@@ -9,8 +9,8 @@ def lesson(params: RingParameters) -> str:
 ## A ring that evolves its rules
 
 A ring has {params.cells} cells, each in state 0 or 1. At each **tick**, every cell looks at itself and at
-{params.radius} on each side, and its **rule** gives its next state. A rule is a table of {table_size(params.radius)} bits,
-named by reading them as a number. Here is rule 232, "follow the majority":
+{params.radius} on each side, and its **rule** gives its next state.
+A rule is a table of {table_size(params.radius)} bits, named by reading them as a number. Here is rule 232, "follow the majority":
 
 ```
 left, self, right   111 110 101 100 011 010 001 000
@@ -36,8 +36,8 @@ With a problem file of your own, its `starts` and `score` take the place of thes
 ## Reading the panels
 
 Time runs downward. The **space-time diagram** shows one case after another, a row a tick, each with its verdict.
-**Rules** gives each rule a color, a row a generation: watch a few blocks take over. **Cell fitness** shows how well each
-cell did. The chart has the mean fitness, the best so far, and the best that any single rule does alone.
+**Rules** gives each rule a color, a row a generation: watch a few blocks take over. **Cell fitness** shows how well
+each cell did. The chart has the mean fitness, the best so far, and the best that any single rule does alone.
 
 The result is tested on fresh cases. **precision** is the mean cell score. **solved** is the share of cases in which
 the whole ring is right, which is much stricter.

@@ -84,7 +84,7 @@ def _pick(high: Vector, middle: Vector, low: Vector, functions: Array, codes: Ar
 
 @inlined
 def _tick_wide(codes: Array, source: Array, target: Array, functions: Array) -> None:
-    """Radius 2 and 3: work out all 16 functions of the two rightmost cells, and let each four bits of a rule pick one."""
+    """Radius 2 and 3: each four bits of a rule pick one of the 16 functions of the two rightmost cells."""
     cells, trees = codes.shape[0], codes.shape[1]
     ahead = (2 if trees == 1 else 3) % cells
     a, b, c = load(source, (ahead - 6) % cells), load(source, (ahead - 5) % cells), load(source, (ahead - 4) % cells)

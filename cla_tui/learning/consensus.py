@@ -21,7 +21,7 @@ from cla_tui.learning.torus import MAJORITY, Torus, TorusParameters, choose_ahea
 @dataclass(frozen=True)
 class ConsensusParameters(TorusParameters):
     threshold: int = parameter(
-        4, Whole(0, 8), "Matching neighbors needed for a reward. Follows neighbors ÷ actions.", Change.STEERS
+        4, Whole(0, 8), "Matches needed for a reward. Follows neighbors ÷ actions.", Change.STEERS
     )
 
 

@@ -28,7 +28,7 @@ class DenoiseParameters(GridParameters):
     image: str = parameter("", File(), "Any image that Pillow opens. Without it, a built-in picture.")
     actions: int = parameter(2, Whole(2, 64), "How many gray levels there are.")
     weight: int = parameter(3, Whole(0, 8), "Votes for a cell's own noisy pixel. 1 suits large shapes.")
-    noise: float = parameter(0.2, RATE, "The share of pixels to corrupt first. 0 for your own image.")
+    noise: float = parameter(0.15, RATE, "The share of pixels to corrupt first. 0 for your own image.")
 
 
 @inlined
@@ -166,7 +166,7 @@ class Denoise(Grid):
         return notes
 
     def answer(self) -> Array:
-        return self.picture.grays.take(super().answer(), mode="clip")
+        return self.picture.grays.take(self.chosen(), mode="clip")
 
     @classmethod
     def judging(cls, params: DenoiseParameters) -> str:
@@ -175,7 +175,7 @@ class Denoise(Grid):
 
 Each pixel is a cell, and its actions are the gray levels. It starts {_FIRST_BELIEF:.0%} sure of its own noisy pixel.
 In each epoch there is a vote: each of its 8 neighbors votes for the level that it chose, and the noisy pixel has
-**weight** = {params.weight} votes, or {max(2 * params.weight - 1, 0)} if it lies in a straight line between two like it.
+**weight** = {params.weight} votes, or {max(2 * params.weight - 1, 0)} if it lies in line between two like it.
 The cell is rewarded when **no level has more votes than its own**.
 
 A lone speck is outvoted and learns to change. An edge or a line has enough support to stay.

@@ -13,8 +13,6 @@ from cla_tui.core.files import reason
 from cla_tui.core.simd import Array
 from cla_tui.learning.grid import MAX_CELLS, check_size
 
-_LETTERS = ("###.#...###", "#...#...#.#", "#...#...###", "#...#...#.#", "###.###.#.#")
-
 
 @dataclass(frozen=True)
 class GrayPicture:
@@ -28,23 +26,17 @@ def _spaced(low: float, high: float, count: int) -> Array:
 
 
 def built_in(width: int, height: int, count: int) -> GrayPicture:
-    """A moon over two hills, and three letters."""
-    x, y = (np.arange(width) + 0.5) / width, (np.arange(height)[:, None] + 0.5) / height
-    levels = np.zeros((height, width), np.uint8)
+    """A smiling face. With more than two levels, it has cheeks and a striped background."""
+    x, y = (np.arange(width) + 0.5) / width - 0.5, (np.arange(height)[:, None] + 0.5) / height - 0.5
 
-    def draw(shape: Array, brightness: float) -> None:
-        levels[shape] = max(round(brightness * (count - 1)), 1)
+    def disk(across: Array, down: Array, radius: float) -> Array:
+        return across * across + down * down < radius * radius
 
-    def disk(center_x: float, center_y: float, radius: float) -> Array:
-        return (x - center_x) ** 2 + (y - center_y) ** 2 < radius * radius
-
-    draw(disk(0.9, 1.25, 0.48), 0.35)
-    draw(disk(0.25, 1.2, 0.48), 0.6)
-    draw(disk(0.76, 0.6, 0.125), 0.8)
-    letters = np.pad([[mark == "#" for mark in row] for row in _LETTERS], 1)
-    row, column = np.floor(y * 12).astype(int), np.floor(x * 12 + 0.5).astype(int)
-    draw(letters[row.clip(0, 6), column.clip(0, 12)], 1)
-    return GrayPicture(levels, _spaced(0, 255, count))
+    brightness = np.zeros((height, width), np.float32) + np.floor((y + 0.5) * 3) * 0.2
+    brightness[disk(x, y, 0.46)] = 1
+    brightness[disk(np.abs(x) - 0.31, y - 0.02, 0.09)] = 0.7
+    brightness[disk(np.abs(x) - 0.17, y + 0.15, 0.095) | disk(x, y - 0.04, 0.28) & (y > 0.11)] = 0
+    return GrayPicture(np.rint(brightness * (count - 1)).astype(np.uint8), _spaced(0, 255, count))
 
 
 def _brightness(image: Any) -> Array:
@@ -63,7 +55,7 @@ def _brightness(image: Any) -> Array:
 
 
 def _open(data: bytes, name: str, count: int) -> tuple[Array, bool]:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
@@ -73,7 +65,7 @@ def _open(data: bytes, name: str, count: int) -> tuple[Array, bool]:
         raise
     except Image.DecompressionBombError:
         raise InputError(f"The image {plain(name)} is past the limit of {MAX_CELLS:,} pixels.") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{plain(name)} is not an image that Pillow can open.") from None
     except Exception as error:  # Pillow's decoders raise errors of many kinds
         raise InputError(f"The image {plain(name)} is damaged: {reason(error)}.") from None

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Grid(Model):
     step_name = "Epoch"
     titles = ("Discrete actions", "Internal probabilities", "Local score", "Global objective")
     phases = ("choose", "judge", "learn")
-    state_names: Any = ("beliefs", "actions", "rewards", "painted")
+    state_names: ClassVar[tuple[str, ...]] = ("beliefs", "actions", "rewards", "painted")
     brush_size = 3
     directions: tuple[tuple[int, int], ...] = NEIGHBORHOODS["moore"]
 
@@ -112,7 +112,7 @@ class Grid(Model):
         return beliefs.probabilities(self.beliefs, self.choices, cells - self.sheet.begin)
 
     def action_names(self) -> tuple[str, ...]:
-        return ("Blue", "Orange") if self.choices == 2 else tuple(str(n + 1) for n in range(self.choices))
+        return ("Blue", "Orange") if self.choices == 2 else tuple(f"#{n + 1}" for n in range(self.choices))
 
     def brushes(self) -> tuple[str, ...]:
         return self.action_names()
@@ -126,12 +126,12 @@ class Grid(Model):
         return self.sheet.indices(rows, np.arange(max(x - reach, 0), min(x + reach + 1, self.sheet.width))).ravel()
 
     def paint(self, x: int, y: int, size: int, brush: str) -> None:
-        names = [name.lower() for name in self.action_names()]
-        if brush.lower() not in names:
+        names, wanted = [name.lower().lstrip("#") for name in self.action_names()], brush.lower().lstrip("#")
+        if wanted not in names:
             raise InputError(f"Cannot paint {quoted(brush)}: use {', '.join(self.brushes())}.")
         cells = self.cells_under(x, y, size)
         cells = cells[self.absent[cells] == 0]
-        beliefs.lean(self.beliefs, self.choices, cells - self.sheet.begin, names.index(brush.lower()), 1)
+        beliefs.lean(self.beliefs, self.choices, cells - self.sheet.begin, names.index(wanted), 1)
         self.mark_painted(cells)
 
     def mark_painted(self, cells: Array) -> None:
@@ -163,7 +163,7 @@ class Grid(Model):
     def action_layer(self) -> Layer:
         legend: Any = ((0,), "Blue"), ((1,), "Orange")
         if self.choices > 2:
-            legend = ((tuple(range(min(self.choices, 10))), f"1 to {self.choices}"),)
+            legend = ((tuple(range(min(self.choices, 10))), f"#1 to #{self.choices}"),)
         return self.layer(Kind.ACTIONS, self.shown_actions, legend)
 
     def probability_layer(self) -> Layer:
@@ -173,7 +173,9 @@ class Grid(Model):
             return chances.argmax(axis=-1) * CONFIDENCES + np.rint(sureness * (CONFIDENCES - 1))
 
         sure = CONFIDENCES - 1
-        legend = ((0,), "unsure"), ((2, sure, CONFIDENCES + 2, CONFIDENCES + sure), "sure")
+        legend: Any = ((sure,), "Blue"), ((0,), "unsure"), ((CONFIDENCES + sure,), "Orange")
+        if self.choices > 2:
+            legend = ((0,), "unsure"), (tuple(range(sure, min(self.choices, 6) * CONFIDENCES, CONFIDENCES)), "sure")
         return self.layer(Kind.PROBABILITIES, codes, legend, phase=2)
 
     def score_layer(self, reward: str = "reward", penalty: str = "penalty") -> Layer:
@@ -217,7 +219,7 @@ class Grid(Model):
         if self.absent[cell]:
             return Inspection(f"{x},{y}", ("No cell learns here.",))
         now = self.probabilities(np.array(cell))
-        lines = [f"Probabilities: {explanation.listed(names, now)}"]
+        lines = [f"Now {explanation.listed(names, now)}"]
         if self.step and (action := int(self.actions[cell])) < self.choices:
             earlier, rewarded = before(), bool(self.rewards[cell] & 1)
             rate = earlier.params.alpha if rewarded else earlier.params.beta
@@ -233,7 +235,10 @@ class Grid(Model):
             lines[-1] += " (painted)"
         return Inspection(self.cell_name(cell), tuple(lines), tuple(map(self.sheet.position, self.related(cell))))
 
-    def answer(self) -> str | Array:
+    def chosen(self) -> Array:
         if self.step == 0:
             raise InputError("No cell has chosen an action yet: take a step first.")
         return self.sheet.grid(self.actions)
+
+    def answer(self) -> str | Array:
+        return self.chosen()

@@ -26,7 +26,7 @@ def band_size(cells: Automata) -> int:
 
 @inlined
 def choose_ahead(cells: Automata, epoch: int, chosen: int, end: int) -> int:
-    """Choose from `chosen` on, two rows past `end`, so that the band before it can be judged. Gives the new `chosen`."""
+    """Choose from `chosen` on, two rows past `end`, so that a band can be judged. Gives the new `chosen`."""
     ahead = min(end + 2 * cells.begin, cells.end)
     choose(cells, epoch, chosen, ahead)
     return ahead

@@ -43,4 +43,5 @@ class OwnJudge(Torus):
 ## Your own problem
 
 The function `judge` in your file says which cells are rewarded. The grid wraps at its edges.
-The chart shows the share of cells **rewarded**, which is the global objective, and the share on the most common action."""
+The chart shows the share of cells **rewarded**, which is the global objective,
+and the share on the most common action."""

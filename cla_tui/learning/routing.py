@@ -62,7 +62,7 @@ def follow(actions: Array, country: Country, trail: Array) -> int:
 
 @kernel
 def check_shortest(country: Country, distances: Array, queues: Array) -> int:
-    """Dijkstra's algorithm, which only checks the cells' work. With two lengths of move, two queues replace its heap."""
+    """Dijkstra's algorithm, which only checks the cells' work. Two lengths of move need two queues and no heap."""
     straight = diagonal = diagonal_end = 0
     distances[country.start], queues[0, 0], straight_end = 0, country.start, 1
     while straight < straight_end or diagonal < diagonal_end:

@@ -91,7 +91,7 @@ def _draw(
     end, low, high = box
     usable = np.isfinite(y) & (x >= 0) & (x <= end)
     if usable.any():
-        marker = plotext.marker(glyph, plotext.pixel(ink.index))
+        marker = plotext.marker(glyph, plotext.pixel(ink.number))
         signal = figure.signal(x[usable].astype(float).tolist(), y[usable].clip(low, high).tolist(), marker=marker)
         figure.draw(signal.lines(joined))
 
@@ -123,7 +123,7 @@ def _shade(grid: Array, curve: Curve, lower: Array, chart: Chart, look: Look) ->
     """Fill a band, behind whatever is drawn there."""
     rows, columns, low = len(grid) - 1, grid.shape[1] - _LABEL_WIDTH, _floor(chart)
     steps = np.linspace(0, chart.end, columns)
-    top, bottom = (np.interp(steps, curve.steps, edge, right=np.nan) for edge in (curve.shares, lower))
+    top, bottom = (np.interp(steps, curve.steps, edge, np.nan, np.nan) for edge in (curve.shares, lower))
     heights = np.linspace(1, low, rows)[:, None]
     area = grid[:rows, _LABEL_WIDTH:]
     inside = (heights <= top) & (heights >= bottom) & (area == cells.blank(1, 1, look))
@@ -134,7 +134,7 @@ def chart_cells(chart: Chart, columns: int, rows: int, look: Look) -> Array:
     grid, paper = cells.blank(columns, rows, look), look.color(PAPER)
     if columns < 2 * _LABEL_WIDTH or rows < 3:
         return grid
-    inks = {str(ink.index): ink for ink in INKS.values()}
+    inks = {str(ink.number): ink for ink in INKS.values()}
     for row, line in enumerate(_plot(chart, columns, rows, look).splitlines()):
         column = 0
         for index, text in _COLORED.findall("\x1b[m" + line):
@@ -147,8 +147,8 @@ def chart_cells(chart: Chart, columns: int, rows: int, look: Look) -> Array:
     empty = cells.cell(ord(" "), look.color(TEXT), paper)
     for number, (step, label) in enumerate(marks := chart.marks[-_MOST_MARKS:], 1):
         column = _LABEL_WIDTH + round(min(step / chart.end, 1) * (columns - _LABEL_WIDTH - 1))
-        line = grid[:-1, column]
-        line[line == empty] = cells.cell(ord("┊"), look.color(WARNING), paper)
+        upright = grid[:-1, column]
+        upright[upright == empty] = cells.cell(ord("┊"), look.color(WARNING), paper)
         if number == len(marks):
             start = column + 1 if column + len(label) < columns else column - len(label)
             cells.write(grid, start, rows - 2, label, look.color(WARNING), paper)

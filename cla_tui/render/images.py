@@ -46,17 +46,17 @@ def panels(model: Model, side: int) -> Image.Image:
     if scrolls and (scale := fitting(layers[0], side, side)).zoom > 4:  # leave room for time
         shown = [picture(layer, View(0, 0, scale._replace(zoom=4)), side, side) for layer in layers]
     width, height = max(shown[0].codes.shape[1], 112), side if scrolls else shown[0].codes.shape[0]
-    pixels = np.full((height + 2 * _LINE + _GAP, 3 * width + 4 * _GAP), PAPER.index, np.uint8)
+    pixels = np.full((height + 2 * _LINE + _GAP, 3 * width + 4 * _GAP), PAPER.number, np.uint8)
     lefts = range(_GAP, pixels.shape[1] - _GAP, width + _GAP)
     for left, one in zip(lefts, shown, strict=True):
         pixels[_LINE + _GAP // 2 :, left:][: len(one.codes), : one.codes.shape[1]] = indices(one.codes, one.kind)
     image = _paletted(pixels)
     draw = ImageDraw.Draw(image)
     for left, title, one in zip(lefts, model.titles, shown, strict=False):
-        draw.text((left, _GAP // 2), f"{title} {one.framing}", TEXT.index)
+        draw.text((left, _GAP // 2), f"{title} {one.framing}", TEXT.number)
     metric = model.metrics[0]
     status = f"{model.step_name} {model.step}   {metric.name} {metric.text(model.latest[0]).replace('–', '-')}"
-    draw.text((_GAP, height + _LINE + _GAP), f"{status}   seed {model.params.seed}", TEXT.index)
+    draw.text((_GAP, height + _LINE + _GAP), f"{status}   seed {model.params.seed}", TEXT.number)
     return image
 
 

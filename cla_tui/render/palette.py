@@ -27,10 +27,10 @@ XTERM = (
 
 
 class Ink(NamedTuple):
-    index: int  # among 256 colors
+    number: int  # among 256 colors
     basic: int  # among 16
     glyphs: str = "█#"  # with no color: in Unicode, and in ASCII
-    exact: int | None = None  # 0xRRGGBB, if the index is only near it
+    exact: int | None = None  # 0xRRGGBB, if that one is only near it
 
 
 PAPER, TEXT, DIM, RULE = Ink(233, 0, "  "), Ink(253, 15), Ink(246, 7), Ink(238, 8)
@@ -81,9 +81,9 @@ def _probability(favorite: int, confidence: int) -> Ink:
         return (_TO_BLUE, _TO_ORANGE)[favorite][confidence]
     sure, share = _category(favorite), confidence / (CONFIDENCES - 1)
     mixed = (
-        round(gray + share * (own - gray)) for gray, own in zip(XTERM[_UNSURE.index], XTERM[sure.index], strict=True)
+        round(gray + share * (own - gray)) for gray, own in zip(XTERM[_UNSURE.number], XTERM[sure.number], strict=True)
     )
-    return (sure if share >= 0.5 else _UNSURE)._replace(index=_nearest(*mixed))
+    return (sure if share >= 0.5 else _UNSURE)._replace(number=_nearest(*mixed))
 
 
 @cache
@@ -122,9 +122,9 @@ class Look:
         return 2 if self.ascii or self.colors == "none" else 1
 
     def color(self, ink: Ink) -> int:
-        if self.colors == "truecolor" and ink.exact is not None and rgb(ink.index) != ink.exact:
+        if self.colors == "truecolor" and ink.exact is not None and rgb(ink.number) != ink.exact:
             return TRUE_COLOR + ink.exact
-        return {"none": DEFAULT, "16": ink.basic}.get(self.colors, ink.index)
+        return {"none": DEFAULT, "16": ink.basic}.get(self.colors, ink.number)
 
     def glyph(self, ink: Ink) -> str:
         return ink.glyphs[self.ascii] if self.grain == 2 else "█"

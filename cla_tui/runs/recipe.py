@@ -50,7 +50,7 @@ class Recipe:
     def model(self) -> type[Model]:
         return model_for(self.params.problem, self.files)
 
-    @property
+    @cached_property
     def declarations(self) -> dict[str, Declaration]:
         return declarations(self.model.parameters)
 

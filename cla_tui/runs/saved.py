@@ -145,7 +145,7 @@ def _read_recipe(archive: _Archive, header: dict[str, Any], problem: Setting | N
 
 def _read_history(archive: _Archive, metrics: int) -> Series:
     steps, values = archive.array("history_steps", 8 * (RECENT + OLDER)), archive.array("history_values")
-    if (steps.dtype, values.dtype, steps.ndim, values.shape) != (np.int64, float, 1, (len(steps), metrics)):
+    if steps.dtype != np.int64 or values.dtype != float or (*steps.shape, metrics) != values.shape:
         raise ValueError("its history has the wrong shape")
     if (np.diff(steps, prepend=0) <= 0).any():
         raise ValueError("its history is out of order")

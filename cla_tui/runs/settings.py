@@ -92,7 +92,7 @@ def resolve(name: str, layered: Iterable[Setting]) -> Recipe:
     if files:
         chosen = {setting.key: setting for setting in _own_settings(problem, files)} | chosen
     del chosen["problem"]
-    values = {"problem": problem, "seed": fresh_seed()}
+    values: dict[str, Any] = {"problem": problem, "seed": fresh_seed()}
     for key, setting in chosen.items():
         values[key] = value = parse(setting, model)
         domain = declarations(model.parameters)[key].domain

@@ -71,7 +71,7 @@ class SweepTable:
                 self.sweep = self.sweep.from_seed(first_seed)
             for line in lines:
                 fields, count = dict(zip(header, line, strict=True)), len(self.sweep.keys)
-                row = {
+                row: Row = {
                     name: cell if name == "rules" else json.loads(cell.lower() or "null")
                     for name, cell in list(fields.items())[count:-1]
                 }

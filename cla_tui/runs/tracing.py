@@ -25,7 +25,7 @@ DRAWN_CASES = 3
 def _check_size(cells: int, ticks: int, cases: int) -> None:
     if cells * (ticks + 1) * cases > MAX_STATES:
         raise InputError(
-            f"A trace of {cells:,} cells × {ticks:,} ticks × {cases:,} cases is past the limit of {MAX_STATES:,} states."
+            f"{cells:,} cells × {ticks:,} ticks × {cases:,} cases is past the limit of {MAX_STATES:,} states to trace."
         )
 
 

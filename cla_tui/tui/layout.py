@@ -35,7 +35,7 @@ def _columns(region: Region, count: int) -> list[Region]:
 
 def _beside(region: Region, right_width: int) -> tuple[Region, Region]:
     left, right = region.split_vertical(region.width - right_width)
-    return Region(left.x, left.y, left.width - 1, left.height), right
+    return Region(left.x, left.y, left.width - 1 - (region.width >= 100), left.height), right
 
 
 def _lower(region: Region) -> tuple[Region, Region]:

@@ -55,9 +55,19 @@ class Photographer:
             self._frame = Frame(self._pictures(desk, marks), self._chart(desk, fresh_chart))
         result = [(self._asides["result"] or ["Testing on fresh cases..."])[0]] if "result" in asides else []
         return Snapshot(
-            *(session.recipe, model.params, model.step, desk.paused, tuple(model.latest.tolist())),
-            *(0 if desk.paused else session.speed, session.stage, session.activity, (*result, *model.notes())),
-            *(inspection, lens.brush and f"{lens.brush} ×{lens.brush_size}", lens.brushes, self._frame),
+            recipe=session.recipe,
+            params=model.params,
+            step=model.step,
+            paused=desk.paused,
+            metrics=tuple(model.latest.tolist()),
+            speed=0 if desk.paused else session.speed,
+            stage=session.stage,
+            activity=session.activity,
+            notes=(*result, *model.notes()),
+            inspection=inspection,
+            brush=lens.brush and f"{lens.brush}, {lens.brush_size} wide",
+            brushes=lens.brushes,
+            frame=self._frame,
         )
 
     @staticmethod

@@ -100,16 +100,17 @@ class Worker:
         self._background.keep_only(set())
 
     def _serve(self, desk: Desk) -> None:
-        self._runs, wait = (), 0.0
+        self._runs = ()
+        wait: float | None = 0
         while self._obey(desk, wait):
             try:
                 self._publish(desk)
                 desk.session.looks_back = desk.lens.cursor is not None
-                changed, wait = desk.session.work(desk.paused)  # type: ignore[assignment]
+                changed, wait = desk.session.work(desk.paused)
                 self._frame_is_stale |= changed
             except Exception as error:
                 self._halt(desk, error)
-                wait = None  # type: ignore[assignment]
+                wait = None
 
     def _obey(self, desk: Desk, wait: float | None) -> bool:
         """Carry out the commands that have come, waiting so long for the first. False means stop."""

@@ -1,11 +1,10 @@
-"""The main screen's keys and mouse."""
+"""The main screen's keys."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
 
 from cla_tui.core.parameters import STEPS, spelled
@@ -15,14 +14,12 @@ from cla_tui.tui.commands import COMMANDS
 from cla_tui.tui.desk import Desk, slot_of
 from cla_tui.tui.keeper import Export, Keeper, exports_of, free_name
 from cla_tui.tui.pacer import Pacer
-from cla_tui.tui.screens.stage import Stage
+from cla_tui.tui.screens.mouse import MouseStage
 from cla_tui.tui.widgets.parameters import describe, keys_of
 from cla_tui.tui.worker import Command, Worker
 
-_RIGHT_BUTTON = 3
 
-
-class Dashboard(Stage):
+class Dashboard(MouseStage):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(command.binding, command.action, priority=True)
         for command in COMMANDS
@@ -32,8 +29,6 @@ class Dashboard(Stage):
     def __init__(self, worker: Worker, pacer: Pacer, look: Look, keeper: Keeper) -> None:
         super().__init__(worker, pacer, look)
         self._keeper = keeper
-        self._grabbed: tuple[int, int] | None = None  # the pixel under a held button
-        self._has_dragged = False
 
     async def _open(self, dialog: Any, then: Callable[[Any], Any] | None = None) -> None:
         await self.app.push_screen(dialog, lambda result: then(result) if then and result is not None else None)
@@ -93,9 +88,21 @@ class Dashboard(Stage):
             question, str(self.snapshot.step), lambda desk, text: desk.go_to(STEPS.check("step", text))
         )
 
-    def action_desk(self, method: str, *arguments: Any) -> None:
+    def action_desk(self, method: str) -> None:
         """A command that the desk carries out as it is."""
-        self.worker.send(lambda desk: getattr(desk, method)(*arguments))
+        self.worker.send(getattr(Desk, method))
+
+    def action_switch(self, problem: str) -> None:
+        self.worker.send(lambda desk: desk.switch(problem))
+
+    def action_pace(self, direction: int) -> None:
+        self.worker.send(lambda desk: desk.nudge("speed", direction))
+
+    def action_zoom(self, direction: int) -> None:
+        self.worker.send(lambda desk: desk.zoom(direction))
+
+    def action_move(self, dx: int, dy: int) -> None:
+        self.worker.send(lambda desk: desk.move(dx, dy))
 
     def action_select(self, direction: int) -> None:
         keys = keys_of(self.snapshot.recipe)
@@ -107,7 +114,8 @@ class Dashboard(Stage):
         self.tell(describe(self.snapshot.recipe, key))
 
     def action_nudge(self, direction: int) -> None:
-        self.action_desk("nudge", self.controls.parameter, direction)
+        key = self.controls.parameter
+        self.worker.send(lambda desk: desk.nudge(key, direction))
 
     async def action_type_value(self) -> None:
         self.draw()  # the model may have changed since the parameter was chosen
@@ -132,19 +140,19 @@ class Dashboard(Stage):
         if self.snapshot.inspection and not self.snapshot.brush:
             await self.action_choose_brush()
         else:
-            self.action_desk("paint")
+            self.worker.send(Desk.paint)
 
     async def action_choose_brush(self) -> None:
         if self.snapshot.inspection and not self.snapshot.brushes:
             await self._ask_desk("Paint which rule? Give its Wolfram number.", "", Desk.paint)
         else:
-            self.action_desk("next_brush")
+            self.worker.send(Desk.next_brush)
 
     async def action_try_start(self) -> None:
         if cells := getattr(self.snapshot.params, "cells", None):
             await self._ask_desk(f"Type or paste {cells} bits, or a density such as 0.4 or 40%.", "", Desk.try_start)
         else:
-            self.action_desk("try_start", "")
+            self.worker.send(lambda desk: desk.try_start(""))
 
     async def action_help(self) -> None:
         from cla_tui.tui.screens.help import Help
@@ -160,9 +168,9 @@ class Dashboard(Stage):
 
         async def load(at: int) -> None:
             if at < len(presets):
-                self.action_desk("load", presets[at])
+                self.worker.send(lambda desk: desk.load(presets[at]))
             elif at > len(presets):
-                self.action_desk("watch", automata[at - len(presets) - 1])
+                self.worker.send(lambda desk: desk.watch(automata[at - len(presets) - 1]))
             else:
                 await self._ask_desk("Open which .toml, .npz or .py file?", "", Desk.load)
 
@@ -178,58 +186,3 @@ class Dashboard(Stage):
             await self._ask_path(choice.ending, lambda path: self._keeper.export(choice, path))
 
         await self._choose("Export what?", [choice.label for choice in choices], lambda at: export(choices[at]))
-
-    def _cell_at(self, event: events.MouseEvent) -> tuple[int, int] | None:
-        if found := self.composition.picture_at(self.snapshot, event.screen_x, event.screen_y):
-            _, picture, x, y = found
-            if 0 <= x < picture.codes.shape[1] and y < len(picture.codes):
-                return picture.cell_at(x, y)
-        return None
-
-    def _paint_at(self, event: events.MouseEvent) -> None:
-        if cell := self._cell_at(event):
-            self.action_desk("point_at", *cell)
-            self.action_desk("paint")
-
-    async def on_mouse_down(self, event: events.MouseDown) -> None:
-        self.tell("")
-        self._grabbed, self._has_dragged = None, False
-        if event.button == _RIGHT_BUTTON:
-            self._paint_at(event)
-        elif found := self.composition.picture_at(self.snapshot, event.screen_x, event.screen_y):
-            self._grabbed = found[2:]
-            self.action_pick_panel(found[0])
-        elif action := self.board.action_at(event.screen_x, event.screen_y):
-            self.app.call_next(self.app.run_action, action, self)
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button == _RIGHT_BUTTON:
-            self._paint_at(event)
-        elif (
-            event.button
-            and self._grabbed
-            and (found := self.composition.picture_at(self.snapshot, event.screen_x, event.screen_y))
-        ):
-            _, picture, x, y = found
-            zoom, shrink = picture.scale
-            dx, dy = int((self._grabbed[0] - x) / zoom), int((self._grabbed[1] - y) / zoom)
-            if dx or dy:
-                self._grabbed, self._has_dragged = (self._grabbed[0] - dx * zoom, self._grabbed[1] - dy * zoom), True
-                self.action_desk("pan", dx * shrink, dy * shrink)
-
-    def on_mouse_up(self, event: events.MouseUp) -> None:
-        if self._grabbed and not self._has_dragged and (cell := self._cell_at(event)):
-            self.action_desk("point_at", *cell)
-        self._grabbed = None
-
-    def _on_wheel(self, event: events.MouseEvent, direction: int) -> None:
-        if cell := self._cell_at(event):
-            self.action_desk("zoom", direction, cell)
-        elif self.board.action_at(event.screen_x, event.screen_y) == f"pick_parameter('{self.controls.parameter}')":
-            self.action_nudge(direction)
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._on_wheel(event, 1)
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._on_wheel(event, -1)

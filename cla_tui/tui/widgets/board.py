@@ -42,7 +42,8 @@ def width_of(line: Line) -> int:
 
 def fitted(line: Line, width: int) -> list[Span]:
     """Cut with an ellipsis, or padded."""
-    spans, room = [], width
+    spans: list[Span] = []
+    room = width
     for span in line:
         if cell_len(span.text) > room or (
             cell_len(span.text) == room and span is not line[-1] and width_of(line) > width

@@ -40,7 +40,8 @@ def status(snapshot: Snapshot, paused: bool, width: int) -> Line:
 
 def title(text: str, width: int, *, note: str = "", is_active: bool = False, action: str = "") -> Line:
     head = Span(("▸" if is_active else "") + text, ACCENT if is_active else TEXT, bold=True, action=action)
-    tail = [Span(f" {note}", DIM)] if note and width_of([head]) + len(note) < width else []
+    wordings = (note, note.removeprefix("1:1 ").removeprefix("shrunk "))
+    tail = [Span(f" {words}", DIM) for words in wordings if words and width_of([head]) + len(words) < width][:1]
     rule = width - width_of([head, *tail]) - 1
     return [head, *[Span(" " + "─" * rule, RULE, action=action)] * (rule >= 0), *tail]
 
