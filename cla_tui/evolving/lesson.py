@@ -10,7 +10,8 @@ def lesson(params: RingParameters) -> str:
 
 A ring has {params.cells} cells, each in state 0 or 1. At each **tick**, every cell looks at itself and at
 {params.radius} on each side, and its **rule** gives its next state.
-A rule is a table of {table_size(params.radius)} bits, named by reading them as a number. Here is rule 232, "follow the majority":
+A rule is a table of {table_size(params.radius)} bits, named by reading them as a number.
+Here is rule 232, "follow the majority":
 
 ```
 left, self, right   111 110 101 100 011 010 001 000

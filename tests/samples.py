@@ -1,0 +1,45 @@
+"""Small input files, and ways to look inside a run."""
+
+import itertools
+from pathlib import Path
+
+import numpy as np
+
+from cla_tui.runs.presets import preset_names
+
+PRESETS = preset_names()
+
+
+def write_graph(nodes, edges, name="graph.col"):
+    Path(name).write_text(f"p edge {nodes} {len(edges)}\n" + "".join(f"e {u} {v}\n" for u, v in edges))
+    return name
+
+
+def queens(side):
+    squares = list(itertools.product(range(side), repeat=2))
+    pairs = itertools.combinations(enumerate(squares, 1), 2)
+    return [(m, n) for (m, (a, b)), (n, (c, d)) in pairs if a == c or b == d or abs(a - c) == abs(b - d)]
+
+
+def write_map(rows, name="terrain.map"):
+    Path(name).write_text(f"type octile\nheight {len(rows)}\nwidth {len(rows[0])}\nmap\n" + "\n".join(rows) + "\n")
+    return name
+
+
+def random_terrain(seed, width, height):
+    letters = np.random.default_rng(seed).choice([".", "@"], (height, width), p=[0.75, 0.25])
+    letters[0, 0] = letters[-1, -1] = "."
+    return ["".join(row) for row in letters]
+
+
+def chances(run):
+    sheet = run.model.sheet
+    return run.model.probabilities(sheet.indices(np.arange(sheet.height), np.arange(sheet.width))).astype(float)
+
+
+def grid(run, name):
+    return run.model.sheet.grid(getattr(run.model, name)).copy()
+
+
+def state(run):
+    return run.steps, run.params, {name: array.tobytes() for name, array in run.model.state().items()}
