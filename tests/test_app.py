@@ -36,7 +36,7 @@ class User:
         return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 45
         while not (result := condition()):
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)
@@ -193,7 +193,7 @@ async def test_the_mouse_inspects_paints_zooms_and_pans():
 
 async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
     async with watching("sync", paused=False, speed="max") as user:
-        await user.sees(r"precision 100.0%, solved [\d.]+% \(100,000 coin starts, 29 ticks\)")
+        await user.sees(r"precision 99.9%, solved 100.0% \(100,000 coin starts, 29 ticks\)")
         await user.sees("Rules: " + re.escape(headless("sync", 500).rules.short()[:30]))
         frame = user.snapshot.frame
         await user.until(lambda: user.snapshot.frame is not frame)
@@ -215,7 +215,7 @@ async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
         await user.answer("30")
         await user.sees(r"Cell 4: rule 30[^$]*0   0   0   1   1   1   1   0")
         await user.press("n")
-        await user.sees("kept its rule|copied that rule|crossed two rules")
+        await user.sees("2 fitter, so it crossed two rules")
 
 
 async def test_the_inspector_marks_a_nodes_neighbors_and_moves_the_goal():
@@ -244,7 +244,7 @@ async def test_help_lists_the_keys_and_the_current_rates():
     async with watching(alpha=0.37) as user:
         await user.press("question_mark")
         await user.sees("Pause or resume")
-        await user.press("space", "space")
+        await user.press("space", "space", "k", "k", "k")
         await user.sees(r"P \+ 0.37 ×")
         await user.press("escape")
         await user.sees("Epoch 0")

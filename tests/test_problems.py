@@ -114,15 +114,13 @@ def denoised(noisy, **params):
 
 @pytest.mark.parametrize("noise", [0.1, 0.2, 0.3])
 def test_denoising_beats_a_median_filter(noise):
-    for kind, params, most in (
-        ("text", {}, 1.1),
-        ("lines", {}, 0.9),
-        ("blobs", {}, 0.9),
-        ("shapes", {"weight": 1}, 0.6),
-    ):
-        clean = picture(kind, 7)
-        noisy = corrupt(clean, noise, 7)
-        assert (denoised(noisy, **params) != clean).sum() <= most * (median(noisy) != clean).sum()
+    def ratio(kind, **params):
+        pairs = [(clean := picture(kind, seed), corrupt(clean, noise, seed)) for seed in range(6)]
+        ours = sum((denoised(noisy, **params) != clean).sum() for clean, noisy in pairs)
+        return ours / sum((median(noisy) != clean).sum() for clean, noisy in pairs)
+
+    assert max(map(ratio, ("text", "lines", "blobs"))) <= 0.9
+    assert ratio("shapes", weight=1) <= 0.5
 
 
 def test_images_of_every_kind_read_alike():

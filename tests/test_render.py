@@ -145,7 +145,7 @@ def test_panels_never_overlap_or_leave_the_screen(width, height, across, down, m
 def simulate(kbit, round_trip, frame_bytes, *, lose=lambda number: False, budget=None):
     """20 seconds in a model of a link. Gives the frames a second, and the longest that one queued, after the first 5."""
     link, sent, free_at, answers, frames, due, asked = Link(budget), 0, 0, [], [], 0, 0
-    for now in np.arange(0, 20, 0.002):
+    for now in np.arange(0, 20, 0.002).tolist():
         while answers and answers[0] <= now:
             link.answered(answers.pop(0))
         if now >= due and link.delay(now, sent) == 0:

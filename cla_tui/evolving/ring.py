@@ -170,8 +170,8 @@ class Ring(Model):
             fitness = self.points[np.arange(x - radius, x + radius + 1) % cells] / self._ring.most_points
             shown = [f"[{percent(share)}]" if at == radius else percent(share) for at, share in enumerate(fitness)]
             fitter = int((fitness > fitness[radius]).sum())
-            fate = ("kept its rule", "copied that rule", "crossed two rules")[min(fitter, 2)]
-            lines += ["Fitness " + " ".join(shown), f"Fitter neighbors: {fitter}, so it {fate}"]
+            fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
+            lines += ["Fitness " + " ".join(shown), f"{fitter or 'None'} fitter, so it {fate}"]
             lines.append(f"Next generation: rule {pair.name(pair[1])}")
         return Inspection(f"Cell {x}: rule {pair.name(pair[0])}", tuple(lines))
 

@@ -85,8 +85,6 @@ def _own_settings(path: str, files: Files) -> list[Setting]:
 def resolve(name: str, layered: Iterable[Setting]) -> Recipe:
     """Later settings override earlier ones."""
     chosen = {setting.key: setting for setting in layered}
-    if "problem" not in chosen:
-        raise InputError(f'{plain(name)} does not say which problem it is for: add problem = "consensus", say.')
     problem, files = _problem(chosen["problem"])
     model = model_for(problem, files)
     if files:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cla_tui.core.errors import plain
+from cla_tui.core.errors import InputError, plain
 from cla_tui.core.parameters import File
 from cla_tui.runs.presets import preset_path, preset_values
 from cla_tui.runs.problems import is_own
@@ -32,7 +32,10 @@ def base_settings(source: Source, overrides: Sequence[Setting]) -> list[Setting]
     if is_saved(name):
         saved = read_saved(name, _named_problem(overrides))
         return settings_of(saved.recipe, saved.step)
-    return settings(preset_values(name), plain(name), explicit=False, folder=preset_path(name).parent)
+    preset = settings(preset_values(name), plain(name), explicit=False, folder=preset_path(name).parent)
+    if all(setting.key != "problem" for setting in (*preset, *overrides)):
+        raise InputError(f'{plain(name)} does not say which problem it is for: add problem = "consensus", say.')
+    return preset
 
 
 def new_recipe(source: Source, overrides: Sequence[Setting] = ()) -> Recipe:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
@@ -70,6 +71,10 @@ class LiveApp(App[None]):
 
     def get_default_screen(self) -> Screen[Any]:
         return self.dashboard
+
+    def pop_screen(self) -> AwaitComplete:
+        """The command palette closes itself twice when enter is pressed twice quickly."""
+        return AwaitComplete.nothing() if self.screen is self.dashboard else super().pop_screen()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [NoColor()] if self.look.colors == "none" else []

@@ -102,3 +102,86 @@ def table_evolve(cells, is_sync, generations):
                     parent = fitter[first] if entry < cut else fitter[first - 1]
                     tables[cell, entry] = old[parent, entry] ^ (np.random.random() < 0.01)
     return fitness.mean() / 100
+
+
+@numba.njit
+def _choose(chances):
+    draw = np.random.random()
+    for action in range(len(chances) - 1):
+        draw -= chances[action]
+        if draw < 0:
+            return action
+    return len(chances) - 1
+
+
+@numba.njit
+def _learn(chances, chosen, rewarded, alpha, beta):
+    share = 1 / (len(chances) - 1)
+    for action in range(len(chances)):
+        if rewarded:
+            chances[action] += alpha * ((action == chosen) - chances[action])
+        else:
+            chances[action] += beta * ((action != chosen) * share - chances[action])
+
+
+@numba.njit
+def _choose_all(chances, actions):
+    for y in range(len(chances)):
+        for x in range(chances.shape[1]):
+            actions[y + 1, x + 1] = _choose(chances[y, x])
+
+
+@numba.njit
+def lattice_numba(noisy, count, is_coloring, epochs):
+    """Coloring, or denoising by half of the votes."""
+    height, width = noisy.shape
+    chances, actions = np.full((height, width, count), 1 / count), np.full((height + 2, width + 2), -1, np.int8)
+    for _ in range(epochs):
+        _choose_all(chances, actions)
+        rewards = 0
+        for y in range(height):
+            for x in range(width):
+                own, alike = actions[y + 1, x + 1], 0
+                for dx, dy in MOORE:
+                    alike += actions[y + 1 + dy, x + 1 + dx] == own
+                rewarded = alike == 0 if is_coloring else alike + 3 * (own == noisy[y, x]) > 5
+                _learn(chances[y, x], own, rewarded, 1.0 if is_coloring else 0.05, 0.1 if is_coloring else 0.05)
+                rewards += rewarded
+    return rewards
+
+
+@numba.njit
+def graph_numba(nodes, edges, colors, epochs):
+    chances, actions = np.full((nodes, colors), 1 / colors), np.zeros(nodes, np.uint8)
+    for _ in range(epochs):
+        rewarded, conflicts = np.ones(nodes, np.bool_), 0
+        for node in range(nodes):
+            actions[node] = _choose(chances[node])
+        for edge in range(len(edges)):
+            if actions[edges[edge, 0]] == actions[edges[edge, 1]]:
+                rewarded[edges[edge, 0]] = rewarded[edges[edge, 1]] = False
+                conflicts += 1
+        for node in range(nodes):
+            _learn(chances[node], actions[node], rewarded[node], 1.0, 0.1)
+    return conflicts
+
+
+@numba.njit
+def pathfinding_numba(free, epochs):
+    """`free` has a border of walls, and the goal is inside its last corner."""
+    height, width = free.shape
+    chances, costs = np.full((height, width, 8), 1 / 8), np.full((height, width), np.inf)
+    for _ in range(epochs):
+        announced = costs.copy()
+        for y in range(height):
+            for x in range(width):
+                if free[y, x]:
+                    chosen, cheapest, own = _choose(chances[y, x]), np.inf, np.inf
+                    for move, (dx, dy) in enumerate(MOORE):
+                        if free[y + dy, x + dx] and free[y + dy, x] and free[y, x + dx]:
+                            cost = announced[y + dy, x + dx] + (1 if move < 4 else 2**0.5)
+                            cheapest, own = min(cheapest, cost), cost if move == chosen else own
+                    _learn(chances[y, x], chosen, own <= cheapest, 1.0, 0.1)
+                    costs[y, x] = own
+        costs[-2, -2] = 0
+    return costs[1, 1]

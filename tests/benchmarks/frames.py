@@ -1,0 +1,117 @@
+"""From arrays to terminal bytes, in a running Textual app, beside textual-canvas and rich-pixels."""
+
+import asyncio
+import os
+import time
+
+import numpy as np
+from PIL import Image
+from rich_pixels import Pixels
+from textual.app import App
+from textual.color import Color
+from textual.geometry import Region
+from textual.widgets import Static
+from textual_canvas import Canvas
+
+import cla_tui
+from cla_tui.render.cells import picture_cells
+from cla_tui.render.images import colors
+from cla_tui.render.palette import Look
+from cla_tui.render.viewport import View, picture
+from cla_tui.tui.widgets.board import Board
+from tests.benchmarks.timing import row, table
+
+SIDE = 64
+
+
+class Host(App):
+    """Counts the bytes that Textual would send."""
+
+    CSS = "Screen { layout: horizontal; } Static, Canvas { width: 64; height: 32; scrollbar-size: 0 0; }"
+    sent = 0
+
+    def _display(self, screen, renderable):
+        if renderable is not None:
+            self.sent += len(renderable.render_segments(self.console).encode())
+
+    def repaint(self):
+        compositor = self.screen._compositor
+        compositor.update_widgets(set(self.screen.children))
+        self._display(self.screen, compositor.render_update())
+
+
+class Ours(Host):
+    def compose(self):
+        yield Board(Look())
+
+    def show(self, pictures):
+        parts = [
+            (Region(at * SIDE, 0, SIDE, SIDE // 2), picture_cells(p, SIDE, SIDE // 2, Look()))
+            for at, p in enumerate(pictures)
+        ]
+        if (changes := self.screen.children[0].show(parts)) is None:
+            self.screen.children[0].refresh()
+            self.repaint()
+        self.sent += len((changes or "").encode())
+
+
+class WithCanvas(Host):
+    def compose(self):
+        self.shown = {}
+        yield from (Canvas(SIDE, SIDE, Color(0, 0, 0)) for _ in range(3))
+
+    def show(self, pictures):
+        for canvas, shown in zip(self.screen.children, pictures, strict=False):
+            changed = shown.codes != self.shown.get(canvas, -99)
+            for code in np.unique(shown.codes[changed]):
+                places = np.argwhere(changed & (shown.codes == code))[:, ::-1].tolist()
+                canvas.set_pixels(places, Color(*colors(np.array(code), shown.kind).tolist()), refresh=False)
+            if changed.any():
+                canvas.refresh()
+            self.shown[canvas] = shown.codes
+        self.repaint()
+
+
+class WithPixels(Host):
+    def compose(self):
+        yield from (Static() for _ in range(3))
+
+    def show(self, pictures):
+        for static, shown in zip(self.screen.children, pictures, strict=False):
+            static.update(Pixels.from_image(Image.fromarray(colors(shown.codes, shown.kind))), layout=False)
+        self.repaint()
+
+
+async def _cost(app, frames):
+    """CPU milliseconds and kilobytes a frame, after the first."""
+    async with app.run_test(size=(3 * SIDE, SIDE // 2)) as pilot:
+        await pilot.pause()
+        app.show(frames[0])
+        app.sent, began = 0, time.process_time()
+        for frame in frames[1:]:
+            app.show(frame)
+        return (time.process_time() - began) * 1000 / (len(frames) - 1), app.sent / 1000 / (len(frames) - 1)
+
+
+def _frames(run, advance, count, panels):
+    frames = []
+    for _ in range(count + 1):
+        frames.append([picture(layer, View(0, 0), SIDE, SIDE) for layer in run.model.layers()[:panels]])
+        advance()
+    return frames
+
+
+def beside_peers():
+    os.environ["COLORTERM"] = "truecolor"
+    grid, ring = cla_tui.load(width=SIDE, height=SIDE, seed=1), cla_tui.load("sync", cells=SIDE, rules=110, seed=1)
+    scenes = {"Consensus, epochs 1 to 60": _frames(grid, grid.step, 60, 3)}
+    grid.go_to(150)
+    scenes["Consensus, epochs 151 to 160"] = _frames(grid, grid.step, 10, 3)
+    for _ in range(SIDE):
+        ring.model.tick()
+    scenes["A scrolling diagram"] = _frames(ring, ring.model.tick, 60, 1)
+    table("Frames", "cla-tui", "textual-canvas", "rich-pixels", "Less CPU", "Fewer bytes")
+    for name, frames in scenes.items():
+        costs = np.array([asyncio.run(_cost(host(), frames)) for host in (Ours, WithCanvas, WithPixels)])
+        ratios = costs[1:].min(axis=0) / costs[0]
+        row(name, *(f"{cpu:.1f} ms, {size:.1f} kB" for cpu, size in costs), *(f"{ratio:.0f}x" for ratio in ratios))

@@ -1,0 +1,87 @@
+"""Whole commands from a shell, and the app's actions on the worker, at several sizes."""
+
+import subprocess
+import time
+
+import cla_tui
+from cla_tui.runs.band import bands
+from cla_tui.runs.presets import preset_names
+from cla_tui.runs.settings import settings
+from cla_tui.runs.sources import open_source
+from cla_tui.tui.background import Background
+from cla_tui.tui.desk import Desk
+from cla_tui.tui.photographer import Photographer
+from cla_tui.tui.snapshot import Room
+from tests.benchmarks.timing import best_seconds, row, table
+from tests.terminal import APP
+
+COMMANDS = [
+    "--help",
+    "presets",
+    "run consensus",
+    "run density",
+    "run consensus --set width=480 --set height=480",
+    "run consensus --steps 1000000 --history h.csv",
+    "run density --plot f.png",
+    "run consensus --record r.gif",
+    "evaluate gkl",
+    "evaluate density --rules density-29-1 --exact",
+    "trace --rules 30 --start 0001000",
+]
+SWEEP = "sweep density --vary cells=29,49 --runs 3000 --output {0}.csv --jobs {0}"
+
+
+def _shell(command):
+    subprocess.run([*APP, *command.split()], check=True, stdout=subprocess.DEVNULL)
+
+
+def _seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def _actions(source, distance, **params):
+    desk = Desk([open_source(source, settings({"seed": 1, **params}, "a benchmark"))], paused=True)
+    desk.room = Room(((66, 48),) * 3, 170)
+    photographer = Photographer(Background(lambda: None, print))
+
+    def settle(command):
+        command()
+        while desk.session.catch_up():
+            pass
+
+    def frame():
+        photographer.snapshot(desk, with_frame=True, fresh_chart=True)
+
+    settle(lambda: desk.go_to(distance))
+    backs, last = [], desk.session.step
+    for step in range(last, max(last - 10_000, 0), -max(min(last, 10_000) // 40, 1)):
+        settle(lambda step=step: desk.go_to(step))
+        backs.append(_seconds(lambda: settle(lambda: desk.back(1))))
+    window = best_seconds(frame)
+    desk.fit()
+    times = max(backs, default=0), window, best_seconds(frame), best_seconds(desk.restart, 2)
+    row(" ".join([source, *(f"{key}={value}" for key, value in params.items())]), *(f"{t * 1000:.1f}" for t in times))
+
+
+def every_interface():
+    table("Command", "Seconds, warm")
+    for command in COMMANDS:
+        row(f"`{command}`", f"{best_seconds(lambda command=command: _shell(command), 2):.2f}")
+    one, two = (_seconds(lambda jobs=jobs: _shell(SWEEP.format(jobs))) for jobs in (1, 2))
+    row("`sweep` of 6,000 ring runs, on one core and on two", f"{one:.1f} and {two:.1f}: {one / two:.2f}x")
+    table("Milliseconds in the app", "Slowest step back", "Frame", "Frame after `f`", "Restart")
+    for name in ("consensus", "density", "sync", "coloring", "denoise", "pathfinding"):
+        _actions(name, 200_000, steps=10**9)
+    _actions("consensus", 5000, width=480, height=480)
+    _actions("consensus", 40, width=4096, height=4096)
+    _actions("pathfinding", 10**6, width=255, height=255)
+    _actions("density", 2000, cells=290, steps=10**9)
+    _actions("sync", 20, cells=10_000, ticks=1000, radius=2)
+    table("Preset", "Seconds for the band of 100 seeds, 500 steps")
+    for name in preset_names():
+        recipe = cla_tui.load(name).timeline.recipe
+        metric = [metric.is_share for metric in recipe.model.metrics].index(True)
+        if name != "gkl":
+            row(name, f"{_seconds(lambda r=recipe, m=metric: list(bands(r, m, 500, lambda share: None))):.2f}")
