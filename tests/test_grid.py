@@ -97,7 +97,7 @@ def test_graph_coloring_matches_the_reference():
 def test_denoise_matches_the_reference(levels, weight):
     run = cla_tui.load("denoise", width=21, height=13, actions=levels, weight=weight, noise=0.3, seed=3)
     noisy, clean = grid(run, "noisy"), grid(run, "clean")
-    assert np.take_along_axis(chances(run), noisy[..., None], 2) == pytest.approx(0.8)
+    assert np.take_along_axis(chances(run), noisy[..., None], 2) == pytest.approx(0.9)
     for chosen in check_epochs(run, lambda chosen, x, y: naive.wins_vote(chosen, noisy, x, y, weight, levels)):
         assert run.metrics["changed"] == pytest.approx((chosen != noisy).mean())
         assert run.metrics["wrong"] == pytest.approx((chosen != clean).mean())

@@ -161,7 +161,7 @@ def simulate(kbit, round_trip, frame_bytes, *, lose=lambda number: False, budget
 
 @pytest.mark.parametrize(
     ("kbit", "round_trip", "frame_bytes"),
-    [(2000, 0.06, 12_000), (256, 0.3, 4000), (50_000, 0.2, 30_000), (56, 0.2, 3000)],
+    [(2000, 0.06, 12_000), (256, 0.3, 4000), (50_000, 0.2, 30_000), (56, 0.2, 700)],
 )
 def test_the_link_is_filled_but_not_flooded(kbit, round_trip, frame_bytes):
     rate, longest_queue = simulate(kbit, round_trip, frame_bytes)

@@ -37,6 +37,8 @@ def test_known_traces(cli, rules, rows):
         ("density", 7, 7, 65, 1, "skewed"),
         ("density", 6, 19, 530, 1, "coin"),
         ("density", 67, 2, 9, 1, "uniform"),
+        ("density", 16, 24, 321, 1, "skewed"),
+        ("density", 32, 17, 5, 1, "coin"),
         ("sync", 3, 1, 33, 1, "coin"),
         ("sync", 10, 25, 30, 1, "uniform"),
         ("sync", 9, 5, 21, 2, "coin"),

@@ -7,6 +7,7 @@ import numpy as np
 from cla_tui.core.jit import inlined, kernel
 from cla_tui.core.randomness import substream
 from cla_tui.core.simd import LANES, Array, aligned_zeros, load, popcount, splat, store, total
+from cla_tui.evolving.few_cases import MOST_WORDS, new_lines, run_few
 from cla_tui.evolving.starts import draw
 from cla_tui.evolving.ticking import BLOCK, KEPT_ROWS, new_rows, new_scratch, run_ticks
 
@@ -24,6 +25,7 @@ class Bench(NamedTuple):
     marks: Array  # a row of bits for each point that a cell can earn: one for density, three for sync
     flags: Array
     scratch: Array
+    lines: Array
     start_halves: Array  # views for `draw`
     majority_halves: Array
     unplaced: Array
@@ -33,7 +35,7 @@ def new_bench(is_sync: bool, cells: int, ticks: int, thresholds: Array) -> Bench
     rows, flags = new_rows(cells), aligned_zeros((3, LANES), np.uint32)
     marks = aligned_zeros((cells * (3 if is_sync else 1), LANES), np.uint32)
     drawing = rows[0].view(np.uint16), flags[MAJORITY].view(np.uint16), aligned_zeros((32, LANES), np.float32)
-    return Bench(is_sync, ticks, thresholds, rows, marks, flags, new_scratch(), *drawing)
+    return Bench(is_sync, ticks, thresholds, rows, marks, flags, new_scratch(), new_lines(cells), *drawing)
 
 
 @kernel
@@ -45,11 +47,23 @@ def deal(bench: Bench, key: int, block: int, cases: int) -> None:
         bench.flags[COUNTED, word] = (1 << min(max(count - 32 * word, 0), 32)) - 1
 
 
+@inlined
+def _run(bench: Bench, program: Array, ticks: int) -> None:
+    words = LANES
+    while words and not bench.flags[COUNTED, words - 1]:
+        words -= 1
+    if program.ndim == 2:  # noqa: SIM102 (numba drops a branch only for a condition that stands alone)
+        if words <= MOST_WORDS:
+            run_few(program, bench.rows, bench.lines, words, ticks)
+            return
+    run_ticks(program, bench.rows, bench.scratch, 0, ticks)
+
+
 @kernel
 def play(bench: Bench, program: Array) -> None:
     """Run the starts in row 0, and leave the marks and which cases are solved."""
     ticks, rows, cells = bench.ticks, bench.rows, len(program)
-    run_ticks(program, rows, bench.scratch, 0, ticks + (2 if bench.is_sync else 1))
+    _run(bench, program, ticks + (2 if bench.is_sync else 1))
     before, last = rows[(ticks - 1) % KEPT_ROWS], rows[ticks % KEPT_ROWS]
     after, later = rows[(ticks + 1) % KEPT_ROWS], rows[(ticks + 2) % KEPT_ROWS]
     solved = counted = load(bench.flags, COUNTED)

@@ -49,7 +49,7 @@ def _select(bit: Vector, if_zero: Vector, if_one: Vector) -> Vector:
 
 
 @inlined
-def _select_of_eight(high: Vector, middle: Vector, low: Vector, leaves: Any) -> Vector:
+def select_of_eight(high: Vector, middle: Vector, low: Vector, leaves: Any) -> Vector:
     lower = _select(middle, _select(low, leaves[0], leaves[1]), _select(low, leaves[2], leaves[3]))
     upper = _select(middle, _select(low, leaves[4], leaves[5]), _select(low, leaves[6], leaves[7]))
     return _select(high, lower, upper)
@@ -63,7 +63,7 @@ def _tick_narrow(masks: Array, source: Array, target: Array) -> None:
     for cell in range(cells):
         right, m = load(source, cell + 1 if cell + 1 < cells else 0), masks[cell]
         bits = splat(m[0]), splat(m[1]), splat(m[2]), splat(m[3]), splat(m[4]), splat(m[5]), splat(m[6]), splat(m[7])
-        store(target, cell, _select_of_eight(left, own, right, bits))
+        store(target, cell, select_of_eight(left, own, right, bits))
         left, own = own, right
 
 
@@ -79,7 +79,7 @@ def _store_functions(functions: Array, at: int, high: Vector, if_one: Vector, lo
 def _pick(high: Vector, middle: Vector, low: Vector, functions: Array, codes: Array) -> Vector:
     lower = load(functions, codes[0]), load(functions, codes[1]), load(functions, codes[2]), load(functions, codes[3])
     upper = load(functions, codes[4]), load(functions, codes[5]), load(functions, codes[6]), load(functions, codes[7])
-    return _select_of_eight(high, middle, low, lower + upper)
+    return select_of_eight(high, middle, low, lower + upper)
 
 
 @inlined

@@ -18,7 +18,7 @@ from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_paramete
 from cla_tui.learning.lattice import Offsets, band_size, choose_ahead, neighbors_on
 from cla_tui.learning.sheet import NOBODY, Sheet
 
-_FIRST_BELIEF = 0.8
+_FIRST_BELIEF = 0.9
 
 
 @dataclass(frozen=True)
@@ -120,10 +120,12 @@ class Denoise(Grid):
 
     @classmethod
     def resolve(cls, params: DenoiseParameters, files: Files) -> Resolution:
+        # With many levels, equal rates would take thousands of epochs to settle.
+        defaults = {"beta": 0.05 if params.actions == 2 else 0.025}
         if not params.image:
-            return Resolution()
+            return Resolution(defaults)
         height, width = read_picture(files["image"], params.image, params.actions).levels.shape
-        return Resolution(defaults={"noise": 0.0}, fixed={"width": width, "height": height}, cause="image")
+        return Resolution(defaults | {"noise": 0.0}, fixed={"width": width, "height": height}, cause="image")
 
     def _advance(self, rows: Array) -> int:
         count, offsets = self.picture.levels.size, self.sheet.offsets(self.directions)

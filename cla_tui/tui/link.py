@@ -4,6 +4,7 @@ SSH buffers megabytes, so a write that returns proves nothing. Each frame ends w
 once it has drawn that far. Frames go out while the unanswered bytes fit in the link, with little left to queue.
 """
 
+import math
 from collections import deque
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ class _Query(NamedTuple):
     time: float
     sent: int  # bytes written before it
     delivered: int  # bytes known to have arrived when it was sent
-    alone: bool
+    size: int  # of the frame before it
 
 
 class Link:
@@ -32,7 +33,7 @@ class Link:
         self._rates: deque[tuple[float, float]] = deque()
         self._round_trips: deque[float] = deque(maxlen=8)
         self._delivered = self._paid = 0
-        self._paid_until = self._last_heard = 0.0
+        self._paid_until = self._last_heard = self._next_probe = 0.0
         self._silences = 0
 
     @property
@@ -70,18 +71,30 @@ class Link:
         """What to write after a frame."""
         if self._queries and self._is_blind():
             return ""
-        self._queries.append(_Query(now, sent + len(QUERY), self._delivered, not self._queries))
+        size = sent - (self._queries[-1].sent if self._queries else self._delivered)
+        self._queries.append(_Query(now, sent + len(QUERY), self._delivered, size))
         return QUERY
+
+    def probe(self, now: float, sent: int) -> str:
+        """What to write before a frame: now and then, a query that times the round trip of the empty link."""
+        if self._queries or now < self._next_probe:
+            return ""
+        self._next_probe = now + _MEMORY_SECONDS
+        return self.query(now, sent)
 
     def answered(self, now: float) -> None:
         self._last_heard = now
         if not self._queries:
             return
         query, self._silences = self._queries.popleft(), 0
-        seconds = max(now - query.time, 1e-4)
-        if query.alone or seconds < min(self._round_trips, default=seconds):
+        seconds, shortest = max(now - query.time, 1e-4), min(self._round_trips, default=math.inf)
+        if query.sent - query.delivered <= len(QUERY) or seconds < shortest:
             self._round_trips.append(seconds)
+        # What got through is one measure of the link. How little this frame added to the round trip is another,
+        # which finds room that is not yet in use.
+        carried = (query.sent - query.delivered) / seconds
+        room = min(query.size / max(seconds - shortest, 1e-4), 2 * carried) if seconds > shortest else carried
         self._delivered = query.sent
         while self._rates and self._rates[0][0] < now - _MEMORY_SECONDS:
             self._rates.popleft()
-        self._rates.append((now, (query.sent - query.delivered) / seconds))
+        self._rates.append((now, max(carried, room)))

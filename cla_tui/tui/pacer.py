@@ -28,19 +28,19 @@ class Pacer:
 
     def write(self, text: str, *, is_frame: bool) -> None:
         now = time.monotonic()
-        if self.terminal and text:
-            self.terminal.write(text)
+        if (terminal := self.terminal) and text:
+            terminal.write((self.link.probe(now, terminal.sent) if is_frame else "") + text)
+            if is_frame:
+                terminal.write(self.link.query(now, terminal.sent))
         if is_frame:
-            if text:
-                self.probe()
             self._frames.append(now)
             self._is_requested, self._due = False, max(self._due + self._period, now)
             self._schedule()
 
     def probe(self) -> None:
-        """Ask the terminal to say when it has drawn all that was sent."""
+        """Time a round trip before the first frame fills the link."""
         if self.terminal:
-            self.terminal.write(self.link.query(time.monotonic(), self.terminal.sent))
+            self.terminal.write(self.link.probe(time.monotonic(), self.terminal.sent))
 
     def answered(self) -> None:
         self.link.answered(time.monotonic())
