@@ -48,7 +48,9 @@ def trace(rules: Any, start: str | Sequence[int], ticks: int | None = None, radi
     """A space-time diagram of 0s and 1s, of shape (ticks + 1, cells), with the start first."""
     from cla_tui.runs.tracing import trace_rules
 
-    return trace_rules(rules, start if isinstance(start, str) else " ".join(f"{bit:d}" for bit in start), ticks, radius)
+    return trace_rules(
+        rules, start if isinstance(start, str) else " ".join(str(bit * 1) for bit in start), ticks, radius
+    )
 
 
 def search(
@@ -78,8 +80,6 @@ def sweep(
     from cla_tui.runs.sweep import plan
     from cla_tui.runs.sweep_table import SweepTable
 
-    table = SweepTable(
-        plan(source, _overrides(params), vary or {}, runs), output, seed_is_given=params.get("seed") is not None
-    )
+    table = SweepTable(plan(source, _overrides(params), vary or {}, runs), output)
     table.fill(jobs, scheduler)
     return [row for _, row in table.rows()]

@@ -66,6 +66,9 @@ def test_the_screen_after_many_updates_equals_a_full_repaint():
         terminal.until(lambda: terminal.step() > 30)
         terminal.type(" ")
         terminal.shows("paused")
+        for keys in ("z\t\t", "i", "\t\tz", "\x1b[B\x1b[B", "i"):  # these move things around
+            terminal.type(keys)
+            terminal.wait(0.2)
         terminal.wait(1)
         updated = appearance()
         terminal.type("?")

@@ -72,7 +72,7 @@ def execute(arguments: argparse.Namespace) -> int:
     changes = overrides(arguments, "steps")
     sweep = plan(arguments.source, changes, _vary(arguments.vary), arguments.runs)
     check_outputs([(arguments.output, None), (arguments.plot, check_figure)], [arguments.source])
-    table = SweepTable(sweep, arguments.output, seed_is_given=any(setting.key == "seed" for setting in changes))
+    table = SweepTable(sweep, arguments.output)
     try:
         with output.progress_bar("Sweeping") as progress:
             table.fill(arguments.jobs, arguments.scheduler, progress)

@@ -50,13 +50,6 @@ def random_high_bits(key: int, first: int) -> Vector:
 
 
 @inlined
-def random_words(key: int, first: int) -> Vector:
-    """The same, with low bits that are as good as the high ones."""
-    words = random_high_bits(key, first)
-    return words ^ (words >> 16)
-
-
-@inlined
 def random_shares(key: int, first: int) -> Vector:
     """Uniform float32 numbers in [0, 1)."""
     return convert(reinterpret(random_high_bits(key, first) >> 8, np.int32), np.float32) * 2.0**-24

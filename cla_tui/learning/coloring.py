@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from cla_tui.core.contract import Files, Metric, Resolution
+from cla_tui.core.errors import InputError, plain
 from cla_tui.core.jit import kernel
 from cla_tui.core.layers import Layer
 from cla_tui.core.parameters import File, Whole, parameter, steps_parameter
 from cla_tui.core.simd import BYTE_LANES, Array, load_bytes, store, total, where
 from cla_tui.learning.automata import Automata, choose, learn
-from cla_tui.learning.dimacs import read_graph
+from cla_tui.learning.dimacs import count_nodes, read_graph
 from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, neighborhood_parameter
 from cla_tui.learning.lattice import Offsets, band_size, choose_ahead, neighbors_on
 from cla_tui.learning.sheet import NEIGHBORHOODS, NOBODY, Sheet
@@ -91,10 +92,16 @@ class Coloring(Grid):
     def resolve(cls, params: ColoringParameters, files: Files) -> Resolution:
         if not params.graph:
             return Resolution()
-        nodes = read_graph(files["graph"], params.graph).nodes
+        nodes = count_nodes(files["graph"], params.graph)
         width = math.isqrt(nodes - 1) + 1
         size = {"width": width, "height": -(-nodes // width)}
         return Resolution(fixed=size, unused=("width", "height", "neighborhood"), cause="graph")
+
+    @classmethod
+    def check(cls, params: ColoringParameters, files: Files) -> None:
+        super().check(params, files)
+        if params.graph and read_graph(files["graph"], params.graph).nodes > params.width * params.height:
+            raise InputError(f"{plain(params.graph)} has more than one header line.")
 
     def _advance(self, rows: Array) -> int:
         if graph := self.graph:

@@ -138,8 +138,8 @@ class Denoise(Grid):
         return ("Dark", "Light") if self.choices == 2 else super().action_names()
 
     def layers(self, still: bool = False) -> list[Layer]:
-        grays = self.picture.grays
-        legend = ((int(grays[0]),), "dark"), ((int(grays[-1]),), "light")
+        grays = np.linspace(0, 255, self.choices).round()  # at full contrast, which 16 colors need
+        legend = ((0,), "dark"), ((255,), "light")
 
         def noisy(cells: Array) -> Array:
             return grays[self.noisy[cells]]

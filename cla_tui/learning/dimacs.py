@@ -1,6 +1,7 @@
 """Graphs in the `.col` format of the Second DIMACS Challenge."""
 
 import io
+import re
 from array import array
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -60,6 +61,12 @@ def _edge(words: list[str], nodes: int) -> tuple[int, int]:
     if not (0 < one <= nodes and 0 < other <= nodes):
         raise ValueError(f"nodes are numbered 1 to {nodes}" if nodes else "'p edge NODES EDGES' must come first")
     return one, other
+
+
+def count_nodes(data: bytes, name: str) -> int:
+    """From the header alone, so that a graph that is too large is refused before its edges are read."""
+    header = re.search(rb"(?im)^[ \t]*p[ \t]+\w+[ \t]+([1-9]\d{0,6})\s", data[: 1 << 20])
+    return int(header[1]) if header else read_graph(data, name).nodes
 
 
 @lru_cache(maxsize=2)

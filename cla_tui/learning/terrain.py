@@ -17,7 +17,7 @@ BLOCKED, LAND, WATER = 0, 1, 2
 
 _LETTERS = {".": LAND, "G": LAND, "S": LAND, "W": WATER, "@": BLOCKED, "O": BLOCKED, "T": BLOCKED}
 _KINDS = bytes.maketrans("".join(_LETTERS).encode(), bytes(_LETTERS.values()))
-_SHORTCUTS = 0.06  # the share of a maze's inner walls that are knocked out, so that there is more than one way
+_SHORTCUTS = 0.12  # the share of a maze's inner walls that are knocked out, so that there is more than one way
 
 
 @lru_cache(maxsize=2)

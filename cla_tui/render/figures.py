@@ -60,9 +60,11 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
             colors(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1
         )
     axes.set(title=f"{title} {shown.framing}", xlabel="cell" if scrolls else "x", ylabel=row_name if scrolls else "y")
-    keys = [Patch(color=colors(np.array(codes), layer.kind)[-1] / 255, label=label) for codes, label in layer.legend]
-    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, fontsize=8, columnspacing=0.8,
-                handlelength=1, facecolor="0.85")  # fmt: skip
+    keys = [
+        Patch(fc=colors(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label) for codes, label in layer.legend
+    ]
+    compact = {"fontsize": 8, "columnspacing": 0.8, "handlelength": 1, "frameon": False}
+    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, **compact)
 
 
 def write_run(
@@ -82,7 +84,13 @@ def write_run(
     axes, curves = figure.add_subplot(grid[1, :]), []
     for column, metric in enumerate(model.metrics):
         its_axes = axes if metric.is_share else axes.twinx()
-        curves += its_axes.plot(steps, rows[:, column], f"C{column}", label=metric.name, marker="." * (len(steps) < 30))
+        curves += its_axes.plot(
+            steps,
+            rows[:, column],
+            f"C{column}",
+            label=metric.name,
+            marker="o" * int(np.isfinite(rows[:, column]).sum() < 30),
+        )
         its_axes.set_ylabel("share" if metric.is_share else metric.name)
     for step, label in marks[-20:]:
         axes.axvline(step, color="0.5", linestyle=":")

@@ -30,6 +30,7 @@ class Sweep:
     keys: tuple[str, ...]
     recipes: tuple[Recipe, ...]  # one for each combination, all with the first seed
     runs: int
+    seed_is_given: bool
 
     @property
     def seeds(self) -> range:
@@ -78,7 +79,8 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequen
             str(source), [*base, *(Setting(*pair, "--vary") for pair in zip(vary, combination, strict=True))]
         )
         recipes.append(replace(recipe, files={k: contents.setdefault(data, data) for k, data in recipe.files.items()}))
-    sweep = Sweep(tuple(vary), tuple(recipes), runs).from_seed(recipes[0].params.seed)
+    sweep = Sweep(tuple(vary), tuple(recipes), runs, any(setting.key == "seed" for setting in base))
+    sweep = sweep.from_seed(recipes[0].params.seed)
     SEED.check("the last seed", sweep.seeds[-1])
     if len({recipe.model for recipe in recipes}) > 1:
         raise InputError("The problems of one sweep must have the same metrics, as density and sync do.")

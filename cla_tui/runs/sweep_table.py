@@ -31,14 +31,14 @@ def _csv(lines: Iterable[Iterable[Any]]) -> bytes:
 
 
 class SweepTable:
-    def __init__(self, sweep: Sweep, path: str | Path | None, *, seed_is_given: bool) -> None:
+    def __init__(self, sweep: Sweep, path: str | Path | None) -> None:
         """If the file holds part of this sweep, those rows count as done, and the seed is taken from it."""
         self.sweep, self._path, self._fingerprint = sweep, path, sweep.fingerprint()
         self._rows: dict[tuple[int, int], Row] = {}
         if path is not None:
             check_writable(path)
             if Path(path).is_file() and Path(path).stat().st_size:
-                self._resume(path, seed_is_given)
+                self._resume(path)
                 self._tidy()
 
     def __len__(self) -> int:
@@ -55,20 +55,19 @@ class SweepTable:
                 progress(len(self) / (len(self.sweep.recipes) * self.sweep.runs))
         self._tidy()
 
-    def _resume(self, path: str | Path, seed_is_given: bool) -> None:
+    def _resume(self, path: str | Path) -> None:
         text = decode(read_bytes(path, _MAX_BYTES), str(path))
         combinations = range(len(self.sweep.recipes))
         by_cells = {tuple(map(_cell, self.sweep.varied(at).values())): at for at in combinations}
         try:
             csv.field_size_limit(1 << 20)
             header, *lines = filter(any, csv.reader(io.StringIO(text)))
-            if header[-1] != _STAMP or not lines:
+            if header[-1] != _STAMP:
                 raise ValueError
-            if not text.endswith("\n") and not lines[-1][-1].endswith(self._fingerprint) and len(lines) > 1:
+            if lines and not text.endswith("\n") and not lines[-1][-1].endswith(self._fingerprint):
                 del lines[-1]  # it was cut off in mid-write
-            first_seed = SEED.parse(lines[0][-1].partition("/")[0])
-            if not seed_is_given:
-                self.sweep = self.sweep.from_seed(first_seed)
+            if lines and not self.sweep.seed_is_given:
+                self.sweep = self.sweep.from_seed(SEED.parse(lines[0][-1].partition("/")[0]))
             for line in lines:
                 fields, count = dict(zip(header, line, strict=True)), len(self.sweep.keys)
                 row: Row = {
@@ -100,6 +99,6 @@ class SweepTable:
 
     def _tidy(self) -> None:
         """Put the file in order, so that it is the same however the work was shared out."""
-        if self._path is not None and Path(self._path).is_file():
+        if self._rows and self._path is not None and Path(self._path).is_file():
             with replacing(self._path) as file:
                 file.write(self._lines([row for _, row in self.rows()], with_header=True))

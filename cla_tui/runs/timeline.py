@@ -89,11 +89,6 @@ class Timeline:
             self.model, self._events, self._batch = self._new_model(), 0, 1
         self._apply_due()
 
-    def go_to(self, step: int) -> None:
-        self.head_for(step)
-        while self.step < step and self.advance(step - self.step):
-            pass
-
     def revise(self, recipe: Recipe) -> None:
         """Take a recipe with new events at this step, which end the old future, or with new free parameters."""
         if recipe.log != self.recipe.log:

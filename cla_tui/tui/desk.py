@@ -49,16 +49,13 @@ class Desk:
     def slot(self) -> str:
         return slot_of(self.session.recipe)
 
-    def open_runs(self, *, recipes_only: bool = False) -> list[tuple[str, SavedRun]]:
-        """Those that have begun, by slot, with the one in view first."""
+    def open_runs(self, *, in_outline: bool = False) -> list[tuple[str, SavedRun]]:
+        """By slot, with the one in view first. Empty if none has begun, so that a glance hides no earlier work."""
         session = self.session
-        shown = SavedRun(session.recipe, session.step) if recipes_only else session.parked().saved
+        shown = session.outline() if in_outline else session.parked().saved
         runs = [(self.slot, shown), *((slot, parked.saved.compact()) for slot, parked in self._parked.items())]
-        return (
-            runs
-            if any(saved.step or saved.recipe.log or (saved.history and len(saved.history.steps)) for _, saved in runs)
-            else []
-        )
+        has_begun = session.timeline.history.last_step or any(saved.step or saved.recipe.log for _, saved in runs)
+        return runs if has_begun else []
 
     def _show(self, parked: Parked) -> _Before:
         """Put a run in its slot and in view. If it fails to open, nothing changes."""

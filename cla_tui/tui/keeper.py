@@ -82,7 +82,7 @@ class Keeper:
         try:
             runs = self._worker.ask(lambda desk: desk.open_runs()).result(patience)
         except TimeoutError:
-            runs = self._worker.recipes
+            runs = self._worker.outlines
         with self._autosaving:
             if (state := [(saved.recipe, saved.step) for _, saved in runs]) != self._autosaved:
                 try:

@@ -76,6 +76,11 @@ class Session:
         saved = self.timeline.saved(with_state=any_size or state_bytes(self.model) <= LARGE_BYTES)
         return Parked(SavedRun(saved.recipe, self.step, saved.history, saved.checkpoints), self.previous)
 
+    def outline(self) -> SavedRun:
+        """Enough to resume from, at no cost: it copies nothing."""
+        checkpoint = self.timeline.checkpoints.latest(self.step)
+        return SavedRun(self.recipe, self.step, None, (checkpoint,) if checkpoint else ()).compact()
+
     def go_to(self, step: int) -> None:
         self.phase = None
         self.timeline.head_for(step)

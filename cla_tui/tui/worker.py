@@ -34,7 +34,7 @@ class Worker:
         recipe, step = runs[0].recipe, runs[0].step
         self.latest = Snapshot(recipe, recipe.params_after(recipe.until(step)), step, paused, activity="Loading...")
         self.is_compiling = False
-        self.recipes: list[tuple[str, SavedRun]] = []  # enough to resume from, should this thread be busy at exit
+        self.outlines: list[tuple[str, SavedRun]] = []  # enough to resume from, should this thread be busy at exit
         self.crashes: list[str] = []
         self.commands_sent = 0
         self._runs, self._listener = runs, listener
@@ -143,7 +143,7 @@ class Worker:
             self._hand_over(snapshot)
         if with_frame:
             self._frame_wanted = self._frame_is_stale = self._chart_is_stale = False
-        self.recipes = desk.open_runs(recipes_only=True)
+        self.outlines = desk.open_runs(in_outline=True)
 
     def _hand_over(self, snapshot: Snapshot, **changes: Any) -> None:
         self.latest, self._has_answer = replace(snapshot, commands_done=self._commands_done, **changes), False

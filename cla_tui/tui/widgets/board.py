@@ -75,19 +75,26 @@ class Board(Widget):
 
     def show(self, parts: Sequence[Part]) -> str | None:
         """Parts must not overlap. Gives the bytes that update the terminal, or None if it needs a full repaint."""
-        old, self._parts = self._parts, parts
-        self._rows = {}
-        if [(region, isinstance(c, Sequence)) for region, c in old] != [(r, isinstance(c, Sequence)) for r, c in parts]:
+        old, new = dict(self._parts), dict(parts)
+        self._parts, self._rows = parts, {}
+        if not (old and new) or Region.from_union(old) != Region.from_union(new):
             return None
-        updates = []
-        for (region, before), (_, content) in zip(old, parts, strict=True):
+        updates = [self._line_changes(region, None, ()) for region in old.keys() - new.keys()]
+        for region, content in parts:
+            before = old.get(region)
             if isinstance(content, Sequence):
-                for row in range(region.height):
-                    if (line := content[row : row + 1]) != before[row : row + 1]:
-                        text = self._text(fitted(line[0] if line else (), region.width))
-                        updates.append(f"\x1b[{region.y + row + 1};{region.x + 1}H{text}")
-            elif content is not before and not isinstance(before, Sequence):
-                updates.append(self._encoder.changes(before, content, region.x, region.y))
+                updates.append(self._line_changes(region, before if isinstance(before, Sequence) else None, content))
+            elif content is not before:
+                known = None if isinstance(before, Sequence) else before
+                updates.append(self._encoder.changes(known, content, region.x, region.y))
+        return "".join(updates)
+
+    def _line_changes(self, region: Region, old: Sequence[Line] | None, new: Sequence[Line]) -> str:
+        updates = []
+        for row in range(region.height):
+            if old is None or new[row : row + 1] != old[row : row + 1]:
+                text = self._text(fitted(new[row] if row < len(new) else (), region.width))
+                updates.append(f"\x1b[{region.y + row + 1};{region.x + 1}H{text}")
         return "".join(updates)
 
     def action_at(self, x: int, y: int) -> str:
