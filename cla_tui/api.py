@@ -40,7 +40,7 @@ def evaluate(
     """Score an automaton on fresh starts, or with `exact` on every start. A saved run brings its own rules."""
     from cla_tui.runs.automata import evaluations, open_automaton
 
-    ring, _ = open_automaton(source, rules, _overrides(params), "evaluate")
+    ring = open_automaton(source, _overrides(params if rules is None else {**params, "rules": rules}), "evaluate").ring
     return deque(evaluations(ring, test_cases, exact, jobs), maxlen=1)[0]
 
 
@@ -48,9 +48,7 @@ def trace(rules: Any, start: str | Sequence[int], ticks: int | None = None, radi
     """A space-time diagram of 0s and 1s, of shape (ticks + 1, cells), with the start first."""
     from cla_tui.runs.tracing import trace_rules
 
-    return trace_rules(
-        rules, start if isinstance(start, str) else " ".join(str(bit * 1) for bit in start), ticks, radius
-    )
+    return trace_rules(rules, start, ticks, radius)
 
 
 def search(
@@ -60,7 +58,7 @@ def search(
     from cla_tui.evolving.search import Search
     from cla_tui.runs.automata import open_search
 
-    ring, _ = open_search(source, _overrides(params))
+    ring = open_search(source, _overrides(params)).ring
     hunt = Search(ring.task, ring.params, jobs)
     hunt.run(seconds, rounds)
     return hunt.found()

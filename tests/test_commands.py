@@ -171,7 +171,7 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()  # the workers cannot see the graph
     command = [
         *APP,
-        *"sweep coloring --set graph=graph.col --vary actions=6,7 --runs 20 --steps 100000 --seed 1".split(),
+        *["sweep", "coloring", "--set", "graph=graph.col", "--vary", "actions=6,7", "--runs", "20", "--steps", "100000", "--seed", "1"],
     ]
     subprocess.run([*command, "--output", "local.csv"], check=True)
     with distributed.LocalCluster(
@@ -194,3 +194,36 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
                 process.kill()
                 process.wait()
     assert Path("dask.csv").read_text() == Path("local.csv").read_text()
+
+
+def test_written_rules_carry_their_radius(cli):
+    first = cli("run density --set rules=hex:ff000000 --steps 0 --seed 1 --output rules.txt --json").json()
+    assert cli("evaluate density --rules rules.txt --seed 1 --json").json()["precision"] == first["test"]["precision"]
+
+
+@pytest.mark.parametrize("command", ["run denoise --output", "sweep denoise --plot"])
+def test_an_input_file_is_never_an_output(cli, command):
+    Image.new("L", (9, 9)).save("in.png")
+    assert "already reads" in cli(f"{command} in.png --set image=in.png").err
+
+
+def test_a_mistake_in_mid_run_keeps_the_steps_before_it(cli):
+    Path("j.py").write_text("calls = iter([0] * 5)\ndef judge(a, n):\n    print('hi')\n    return a == next(calls)")
+    result = cli("run j.py --seed 3 --save a.npz --history a.csv")
+    assert (result.status, result.out, len(read_rows("a.csv"))) == (2, "", 5)
+    assert "after 5 steps with seed 3" in result.err
+
+
+def test_ctrl_c_during_a_long_test_still_reports_the_rules():
+    with Terminal(*APP, "run", "density", "--test-cases", 10**11) as terminal:
+        terminal.shows("Testing")
+        terminal.type("\x03")
+        assert terminal.exit_status() == 130
+        assert "cells by rule" in terminal.text()
+
+
+def test_a_sweep_says_how_many_runs_a_mean_covers(cli):
+    rows = cla_tui.sweep("pathfinding", runs=6, steps=400, seed=1, jobs=1)
+    solved = sum(row["solved"] for row in rows)
+    assert 0 < solved < 6
+    assert f" in {solved} " in cli("sweep pathfinding --runs 6 --steps 400 --seed 1 --jobs 1").out

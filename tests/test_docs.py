@@ -36,8 +36,9 @@ def parameter_rows():
     for problem in PROBLEMS:
         for field in fields(model_for(problem, {}).parameters):
             declared = field.metadata["declaration"]
+            default = "" if field.name in ("seed", "start", "goal") else spelled(field.default)
             live = "" if declared.change is Change.RESTARTS else "yes"
-            details = f"{spelled(field.default)} | {declared.domain.allowed} | {live} | {declared.help}"
+            details = f"{default} | {declared.domain.allowed} | {live} | {declared.help}"
             owners.setdefault((field.name, details), []).append(problem)
     names = {tuple(PROBLEMS): "all", ("density", "sync"): "rings", tuple(PROBLEMS)[:4]: "grids"}
     return [

@@ -15,7 +15,7 @@ import cla_tui
 from cla_tui.evolving.notation import read_rules
 from cla_tui.learning.dimacs import read_graph
 from cla_tui.learning.terrain import read_map
-from tests.samples import write_graph, write_map
+from tests.samples import write_graph
 
 GRAPH = "c a triangle and a lone node\np edge 4 3\ne 1 2\ne 2 3\ne 1 3\n"
 MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"

@@ -146,3 +146,9 @@ def test_reducing_an_image_is_said_and_its_own_levels_are_kept(cli):
     Image.fromarray(picture("blobs", 1) * 90 + 30).save("two.png")
     assert "reduced" not in cli("run denoise --set image=two.png --output out.png").out
     assert np.unique(Image.open("out.png")).tolist() == [30, 120]
+
+
+def test_specks_do_not_decide_the_gray_levels():
+    clean, specks = picture("shapes", 1) * 80 + 30, np.random.default_rng(0).random((128, 128))
+    Image.fromarray(np.where(specks < 0.05, (specks < 0.025) * 255, clean).astype(np.uint8)).save("specks.png")
+    assert (solve("denoise", image="specks.png", seed=1).answer == clean).mean() > 0.99

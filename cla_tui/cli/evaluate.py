@@ -69,13 +69,13 @@ def execute(arguments: argparse.Namespace) -> int:
     changes, result = overrides(arguments, "rules"), None
     try:
         with output.progress_bar("Testing") as progress:
-            ring, values = open_automaton(arguments.source, None, changes, "evaluate", progress)
-            for so_far in evaluations(ring, arguments.test_cases, arguments.exact, arguments.jobs, progress):
+            opened = open_automaton(arguments.source, changes, "evaluate", progress)
+            for so_far in evaluations(opened.ring, arguments.test_cases, arguments.exact, arguments.jobs, progress):
                 result = so_far
     except KeyboardInterrupt:
         print("Interrupted." + " These figures are for the cases that were run." * bool(result), file=sys.stderr)
         raise
     finally:
         if result:
-            _report(ring, values, result, arguments.json)
+            _report(opened.ring, opened.values, result, arguments.json)
     return 0

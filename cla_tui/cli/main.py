@@ -9,8 +9,14 @@ from typing import NoReturn
 
 from cla_tui.cli.options import COMMANDS, Parser
 from cla_tui.core.errors import InputError, quoted, suggestion
+from cla_tui.core.files import reason
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+def _discard_output() -> None:
+    """Or Python would fail to write it again on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def execute(arguments: Sequence[str]) -> int:
@@ -34,8 +40,12 @@ def execute(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on its way out
+        _discard_output()
         return BROKEN_PIPE
+    except OSError as error:  # files have their own messages, so this is stdout
+        print(f"cla-tui: Cannot print the result: {reason(error)}.", file=sys.stderr)
+        _discard_output()
+        return BAD_INPUT
     return status
 
 

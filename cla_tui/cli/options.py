@@ -77,14 +77,6 @@ def overrides(arguments: argparse.Namespace, *shortcuts: str) -> list["Setting"]
     return found
 
 
-def ending_in(suffix: str) -> Callable[[str], None]:
-    def check(path: str) -> None:
-        if not path.lower().endswith(suffix):
-            raise InputError(f"Cannot write {plain(path)}: use a name that ends in {suffix}.")
-
-    return check
-
-
 def check_figure(path: str) -> None:
     from cla_tui.render.figures import figure_format
 

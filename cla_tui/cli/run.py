@@ -2,18 +2,25 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from cla_tui import exports
 from cla_tui.cli import output
-from cla_tui.cli.options import Parser, check_figure, check_outputs, ending_in, overrides
+from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
+from cla_tui.core.contract import no_progress
 from cla_tui.core.errors import InputError
-from cla_tui.core.parallel import job_count
-from cla_tui.core.parameters import STEPS, TEST_CASES
+from cla_tui.core.files import check_ending
+from cla_tui.core.parameters import STEPS, TEST_CASES, Change
+from cla_tui.evolving.evaluation import Evaluation
+from cla_tui.evolving.ring import conditions
 from cla_tui.runs.run import Run
 from cla_tui.runs.saved import SavedRun
 from cla_tui.runs.settings import refuse
-from cla_tui.runs.sources import is_saved, open_source
+from cla_tui.runs.sources import open_source
+
+MAX_HISTORY = 20_000_000  # it is held in memory, and makes a file of about 1 GB
 
 
 def configure(parser: Parser) -> None:
@@ -34,19 +41,27 @@ def _check_image(path: str) -> None:
     image_format(path)
 
 
-def _check(arguments: argparse.Namespace, saved: SavedRun) -> None:
-    recipe = saved.recipe
+def _check(arguments: argparse.Namespace, saved: SavedRun, target: int) -> None:
+    recipe, changes = saved.recipe, overrides(arguments)
+    if not arguments.save:  # a saved run would take these with it
+        refuse(["speed", *["steps"] * (arguments.steps is not None)], changes, "this run")
+        if 0 < saved.step == target:
+            steering = [key for key, declared in recipe.declarations.items() if declared.change is Change.STEERS]
+            refuse(steering, changes, "a run that takes no more steps. Add --steps")
     if arguments.test_cases is not None and not recipe.model.is_ring:
         raise InputError(f"--test-cases has no effect on {recipe.model.name}: only a ring is tested.")
-    inputs = [getattr(recipe.params, key) for key in recipe.files]
+    if arguments.history and target > MAX_HISTORY:
+        raise InputError(f"--history of {target:,} steps is past the limit of {MAX_HISTORY:,}.")
+    if arguments.output and recipe.model.answer_is_image and not target:
+        raise InputError("--output has nothing to write before the first epoch.")
     outputs = [
-        (arguments.save, ending_in(".npz")),
+        (arguments.save, partial(check_ending, suffix=".npz")),
         (arguments.history, None),
         (arguments.output, _check_image if recipe.model.answer_is_image else None),
         (arguments.plot, check_figure),
-        (arguments.record, ending_in(".gif")),
+        (arguments.record, partial(check_ending, suffix=".gif")),
     ]
-    check_outputs(outputs, inputs + [arguments.source] * (not is_saved(arguments.source)))
+    check_outputs(outputs, recipe.paths())
     check_outputs(outputs[1:], [arguments.source])  # --save may update the run that it continues
 
 
@@ -62,7 +77,7 @@ def _write_files(arguments: argparse.Namespace, run: Run) -> None:
         exports.write_figure(arguments.plot, run)
 
 
-def _report(arguments: argparse.Namespace, run: Run) -> None:
+def _report(arguments: argparse.Namespace, run: Run, test: Evaluation | None) -> None:
     model, notes = run.model, [] if run.is_ring else run.model.notes()
     data: dict[str, Any] = {"problem": run.params["problem"], "seed": run.seed, "steps": run.steps}
     data |= {"params": run.params, "metrics": run.metrics}
@@ -70,11 +85,7 @@ def _report(arguments: argparse.Namespace, run: Run) -> None:
     fields |= {metric.name: metric.text(run.metrics[metric.name]) for metric in model.metrics}
     if run.solved is not None:
         data["solved"], fields["solved"] = run.solved, "yes" if run.solved else "no"
-    if run.is_ring:
-        from cla_tui.evolving.ring import conditions
-
-        with output.progress_bar("Testing") as progress:
-            test = run.test(arguments.test_cases, progress, job_count(None))
+    if test:
         data |= {"rules": str(run.rules), "kept_generation": run.kept_generation, "test": output.test_json(test)}
         fields |= {"kept": f"generation {run.kept_generation}", **output.rule_fields(run.rules)}
         fields |= output.test_fields(test, conditions(model.params, test.cases))
@@ -85,29 +96,41 @@ def _report(arguments: argparse.Namespace, run: Run) -> None:
         print(*notes, sep="\n", end="\n" * bool(notes))
 
 
-def execute(arguments: argparse.Namespace) -> int:
-    changes = overrides(arguments)
-    if not arguments.save:  # a saved run takes these with it
-        refuse(["speed", *["steps"] * (arguments.steps is not None)], changes, "this run")
-    saved = open_source(arguments.source, changes)
-    _check(arguments, saved)
-    target = max(saved.recipe.params.steps, saved.step) if arguments.steps is None else saved.step + arguments.steps
-    with output.progress_bar("Opening") as progress:
-        run = Run(saved, whole_history=arguments.history is not None, progress=progress)
-    del saved
+def _work(arguments: argparse.Namespace, run: Run, target: int) -> Iterator[Evaluation]:
+    """Gives a ring's figures so far, while it is tested."""
     try:
         with output.progress_bar(f"{run.model.step_name}s") as progress:
             run.go_to(target, progress)
-    except KeyboardInterrupt:
-        print(f"Interrupted at {run.model.step_name.lower()} {run.steps:,}.", file=sys.stderr)
-        _write_files(arguments, run)
-        _report(arguments, run)
-        raise
-    _write_files(arguments, run)
+    except InputError as error:  # from the user's own code
+        raise InputError(f"{error} That was after {run.steps:,} steps with seed {run.seed}.") from None
+    finally:
+        if run.steps or not target:
+            _write_files(arguments, run)
+    if run.is_ring:
+        with output.progress_bar("Testing") as progress:
+            yield from run.ring.testing(arguments.test_cases, None, progress)
     if arguments.record:
         with output.progress_bar("Recording") as progress:
             exports.write_recording(arguments.record, run, progress)
-    _report(arguments, run)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    saved, test = open_source(arguments.source, overrides(arguments)), None
+    target = max(saved.recipe.params.steps, saved.step) if arguments.steps is None else saved.step + arguments.steps
+    _check(arguments, saved, target)
+    with output.progress_bar("Opening") as progress:
+        run = Run(saved, whole_history=arguments.history is not None, progress=progress)
+    del saved  # its arrays may be large
+    try:
+        for so_far in _work(arguments, run, target):
+            test = so_far
+    except KeyboardInterrupt:
+        print(f"Interrupted at {run.model.step_name.lower()} {run.steps:,}.", file=sys.stderr)
+        if run.is_ring and not test:
+            test = next(run.ring.testing(arguments.test_cases, 1, no_progress))  # as many cases as take a moment
+        _report(arguments, run, test)
+        raise
+    _report(arguments, run, test)
     if run.solved is False:
         print(f"cla-tui: {run.model.failure()}", file=sys.stderr)
     return int(run.solved is False)

@@ -43,9 +43,10 @@ def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], f
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    check_outputs([(arguments.output, None)], [arguments.source])
-    with output.progress_bar("Searching") as progress:
-        ring, values = open_search(arguments.source, overrides(arguments))
+    with output.progress_bar("Searching"):
+        opened = open_search(arguments.source, overrides(arguments))
+    check_outputs([(arguments.output, None)], opened.paths)
+    ring, values = opened.ring, opened.values
     search = Search(ring.task, ring.params, arguments.jobs)
     try:
         with output.progress_bar("Searching") as progress:

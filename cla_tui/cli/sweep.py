@@ -38,8 +38,9 @@ def _vary(texts: list[str]) -> dict[str, list[str]]:
     return vary
 
 
-def _figure(metric: Metric, mean: float, low: float, high: float) -> str:
-    return metric.text(mean) + ("" if math.isnan(low) else f" ({metric.text(low)} to {metric.text(high)})")
+def _figure(metric: Metric, runs: int, mean: float, low: float, high: float, count: float) -> str:
+    interval = "" if math.isnan(low) else f" ({metric.text(low)} to {metric.text(high)})"
+    return metric.text(mean) + interval + f" in {count:.0f}" * bool(0 < count < runs)
 
 
 def _report(table: SweepTable, plot: str | None) -> None:
@@ -53,7 +54,9 @@ def _report(table: SweepTable, plot: str | None) -> None:
     print("\nMeans, with 95% intervals:")
     lines = [[*sweep.keys, "runs", *(metric.name for metric in figures)]]
     for at, (_, runs) in enumerate(counts):
-        lines.append([*combinations[at], str(runs), *(_figure(metric, *rows[at]) for metric, rows in figures.items())])
+        lines.append(
+            [*combinations[at], str(runs), *(_figure(metric, runs, *rows[at]) for metric, rows in figures.items())]
+        )
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
@@ -65,13 +68,14 @@ def _report(table: SweepTable, plot: str | None) -> None:
     if plot:
         from cla_tui.render.figures import write_intervals
 
-        write_intervals(plot, values, varied, labels, {metric.name: rows for metric, rows in figures.items()})
+        write_intervals(plot, values, varied, labels, {metric.name: rows[:, :3] for metric, rows in figures.items()})
 
 
 def execute(arguments: argparse.Namespace) -> int:
     changes = overrides(arguments, "steps")
     sweep = plan(arguments.source, changes, _vary(arguments.vary), arguments.runs)
-    check_outputs([(arguments.output, None), (arguments.plot, check_figure)], [arguments.source])
+    inputs = {arguments.source, *(path for recipe in sweep.recipes for path in recipe.paths())}
+    check_outputs([(arguments.output, None), (arguments.plot, check_figure)], inputs)
     table = SweepTable(sweep, arguments.output)
     try:
         with output.progress_bar("Sweeping") as progress:

@@ -61,7 +61,9 @@ def _cases(arguments: argparse.Namespace) -> tuple[Iterable[Case], dict[str, Any
         count = 1 if arguments.start is not None else arguments.test_cases or DRAWN_CASES
         if arguments.plot and count > MAX_PLOTTED:
             raise InputError(f"--plot of {count:,} cases is past the limit of {MAX_PLOTTED}.")
-        return trace_task(arguments.source, arguments.start, count, overrides(arguments, "rules", "ticks", "radius"))
+        changes = overrides(arguments, "rules", "ticks", "radius")
+        cases, opened = trace_task(arguments.source, arguments.start, count, changes)
+        return cases, opened.values
     if arguments.rules is None or arguments.start is None:
         raise InputError("trace needs --rules and --start, or a SOURCE such as density to draw starts from.")
     if overrides(arguments):

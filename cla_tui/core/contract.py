@@ -82,6 +82,7 @@ class Model(ABC):
     state_names: ClassVar[tuple[str, ...]]  # the attributes, all arrays, that steps and edits change
     phases: ClassVar[tuple[str, ...]] = ()  # the parts of a step
     answer_is_image: ClassVar[bool] = False
+    has_end: ClassVar[bool] = False  # whether it can be `solved`
     is_ring: ClassVar[bool] = False  # a ring has rules to test, and the app stops evolving it at `steps`
     metrics: ClassVar[tuple[Metric, ...]]  # the main one first
     whole_picture_matters = False  # whether a shrunk picture reads better than a window

@@ -36,12 +36,17 @@ def reason(error: Exception) -> str:
     return plain(getattr(error, "strerror", None) or error)
 
 
+def _target(path: str | Path) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (these never raise)
+
+
 def _draft_beside(path: Path) -> Path:
     return path.with_name(f".cla-tui-{os.urandom(6).hex()}.part")
 
 
 def _is_stream(path: Path) -> bool:
-    return path.exists() and not path.is_file() and not path.is_dir()
+    is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/"))  # whatever it is redirected to
+    return is_descriptor or (path.exists() and not path.is_file() and not path.is_dir())
 
 
 @contextmanager
@@ -52,12 +57,17 @@ def _blaming(path: str | Path) -> Iterator[None]:
         raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
 
 
+def check_ending(path: str | Path, suffix: str) -> None:
+    if not str(path).lower().endswith(suffix):
+        raise InputError(f"Cannot write {plain(path)}: use a name that ends in {suffix}.")
+
+
 def check_writable(path: str | Path) -> None:
     """Fail now rather than after the work."""
     with _blaming(path):
         if _is_stream(Path(path)):
             return
-        target = Path(path).resolve()
+        target = _target(path)
         if target.is_dir():
             raise IsADirectoryError("it is a folder")
         if target.exists() and not os.access(target, os.W_OK):
@@ -72,10 +82,10 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, even if the process is killed."""
     with _blaming(path):
         if _is_stream(Path(path)):  # renaming would replace /dev/stdout or a named pipe itself
-            with Path(path).open("wb") as stream:
+            with Path(path).open("ab") as stream:
                 yield stream
             return
-        target = Path(path).resolve()
+        target = _target(path)
         draft = _draft_beside(target)
         _drafts.add(draft)
         try:

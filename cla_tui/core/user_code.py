@@ -14,11 +14,16 @@ from cla_tui.core.errors import InputError, plain
 from cla_tui.core.simd import Array
 
 
+def _print_aside(*values: object, **options: Any) -> None:
+    """stdout is for the results."""
+    print(*values, **{"file": sys.stderr, **options})
+
+
 class UserCode:
     def __init__(self, source: bytes, path: str) -> None:
         self._path = path
         self._module = sys.modules["cla_tui_problem"] = types.ModuleType("cla_tui_problem")  # dataclasses look it up
-        self._module.__file__ = path
+        self._module.__dict__.update(__file__=path, print=_print_aside)
         with self._blaming():
             exec(compile(source, path, "exec"), self._module.__dict__)
 

@@ -12,7 +12,7 @@ from cla_tui.core.parameters import TEST_CASES
 from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
 from cla_tui.evolving.notation import Rules
-from cla_tui.evolving.tasks import BuiltInTask, Tally, Task
+from cla_tui.evolving.tasks import Tally, Task
 from cla_tui.evolving.ticking import BLOCK
 
 USUAL_CASES = 100_000
@@ -61,7 +61,7 @@ def sampling(task: Task, tables: Array, key: int, cases: int, jobs: int = 1) -> 
     """The figures so far, as more and more of the cases are run."""
     blocks, stride = range(-(-cases // BLOCK)), blocks_a_call(task)
     portions = (blocks[first : first + stride] for first in range(0, len(blocks), stride))
-    jobs = jobs if len(blocks) > stride and isinstance(task, BuiltInTask) else 1  # a user's code may not be thread-safe
+    jobs = jobs if len(blocks) > stride else 1
     so_far = Tally(0, 0, 0, 0)
     for tally in in_order(lambda portion: task.tally(tables, key, portion, cases), portions, jobs):
         so_far = Tally._make(one + other for one, other in zip(so_far, tally, strict=True))

@@ -49,7 +49,7 @@ class Rules(tuple[int, ...]):
         return np.unpackbits(np.frombuffer(packed, np.uint8).reshape(len(self), -1), axis=1, bitorder="little")
 
     def __str__(self) -> str:
-        return " ".join(map(str, self))
+        return " ".join(map(self.name, self))
 
     def hex(self, number: int) -> str:
         """As papers print it: the first bit is for the neighborhood of all zeros."""
@@ -57,6 +57,7 @@ class Rules(tuple[int, ...]):
         return f"hex:{int(f'{number:0{size}b}'[::-1], 2):0{size // 4}x}"
 
     def name(self, number: int) -> str:
+        """Past radius 1 it is in hex, which tells the radius."""
         return str(number) if self.radius == 1 else self.hex(number)
 
     def short(self) -> str:
@@ -78,11 +79,11 @@ class RulesDomain(File):
     allowed = "Wolfram numbers, hex: and a table, a file of those, or a name such as gkl"
 
     def parse(self, value: Any) -> str:
-        if isinstance(value, Rules) and value.radius > 1:
-            return value.short()  # in hex, which tells the radius
-        if isinstance(value, list | tuple | np.ndarray):
-            return " ".join(map(str, value))
-        return str(value) if type(value) is int else super().parse(value).strip()
+        if isinstance(value, Rules):
+            return value.short()
+        if isinstance(value, list | tuple | range | np.ndarray):
+            return " ".join(map(str, value[: MAX_CELLS + 1]))
+        return str(value) if isinstance(value, int | np.integer) else super().parse(value).strip()
 
     def names_file(self, value: str, folder: Path | None) -> bool:
         is_typed = value.lower().startswith("hex:") or re.fullmatch(r"[-\d\s,;*×\[\]()]*", value)
@@ -121,6 +122,8 @@ def _read_token(token: str) -> tuple[int, int | None, int]:
     if not times:
         raise ValueError(f"{quoted(token)} repeats a rule 0 times. Use 1 or more.")
     if not (digits := match["hex"]):
+        if len(match["number"]) > 3 and match["number"].startswith("0"):
+            raise ValueError(f"{quoted(token)} looks like a table. Write a Wolfram number, or hex: with no spaces.")
         return int(match["number"]), None, times
     if len(digits) not in _RADIUS_OF_HEX_DIGITS:
         raise ValueError(f"{quoted(token)} has {len(digits)} hex digits. Radius 1, 2 and 3 have 2, 8 and 32.")
@@ -132,7 +135,7 @@ def read_rules(value: str, contents: bytes | None = None) -> Written:
     """`contents` is given when `value` names a file."""
     text = (value if contents is None else decode(contents, value)).lower()
     radius = None
-    if named := named_rules().get(text.strip()):
+    if named := named_rules().get(re.sub("#.*", "", text).strip()):
         text = named["rules"]
         radius = None if "hex:" in text else 1
     numbers: list[int] = []

@@ -10,7 +10,7 @@ from cla_tui.evolving.notation import MAX_CELLS, Rules, RulesDomain, read_rules
 MAX_UPDATES = 10**12
 TICKS = Whole(1, 100_000)
 RADIUS = Whole(1, 3)
-ONLY_FOR_EVOLVING = ("steps", "speed", "cases", "mutation", "keep")
+ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep")
 
 
 @dataclass(frozen=True)

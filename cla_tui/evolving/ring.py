@@ -1,20 +1,20 @@
 """The evolving ring, as a model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from cla_tui.core.contract import Aside, Files, Inspection, Metric, Model, Progress, Resolution, no_progress, percent
+from cla_tui.core.contract import Aside, Files, Inspection, Metric, Model, Progress, Resolution, percent
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.layers import SHADES, Kind, Layer
 from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
 from cla_tui.evolving import parameters
 from cla_tui.evolving.diagram import Diagram
-from cla_tui.evolving.evaluation import USUAL_CASES, Evaluation, best_uniform_rule, sample, test_cases
+from cla_tui.evolving.evaluation import USUAL_CASES, Evaluation, best_uniform_rule, sample, sampling, test_cases
 from cla_tui.evolving.evolution import PALEST, REMEMBERED, new_population, random_tables, tag_rules
 from cla_tui.evolving.lesson import lesson
 from cla_tui.evolving.notation import Rules, read_rules, table_size
@@ -26,7 +26,7 @@ _STILL_TICKS = 400  # a figure's diagram shows as many whole cases as fit in thi
 
 def conditions(params: RingParameters, cases: int) -> str:
     """What figures were measured on."""
-    kind = "" if params.problem.endswith(".py") else f"{params.starts} "
+    kind = "" if params.problem.lower().endswith(".py") else f"{params.starts} "
     return f"{cases:,} {kind}starts, {params.ticks:,} ticks"
 
 
@@ -90,10 +90,12 @@ class Ring(Model):
     def result_rules(self) -> Rules:
         return Rules.from_tables(self.result())
 
-    def test(self, cases: int | None = None, progress: Progress = no_progress, jobs: int = 1) -> Evaluation:
-        """The result's figures, on cases that played no part in choosing it."""
-        key = stream(self.params.seed, Purpose.TESTING)
-        return sample(self.task, self.result(), key, test_cases(cases), progress, jobs)
+    def testing(self, cases: int | None, jobs: int | None, progress: Progress) -> Iterator[Evaluation]:
+        """The result's figures so far, on cases that played no part in choosing it."""
+        cases, key = test_cases(cases), stream(self.params.seed, Purpose.TESTING)
+        for evaluation in sampling(self.task, self.result(), key, cases, self.task.threads(jobs)):
+            progress(evaluation.cases / cases)
+            yield evaluation
 
     def answer(self) -> str:
         return f"{self.result_rules()}\n"

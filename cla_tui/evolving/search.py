@@ -14,7 +14,7 @@ import numpy as np
 
 from cla_tui.core.contract import Progress, no_progress
 from cla_tui.core.errors import InputError
-from cla_tui.core.parallel import in_order, job_count
+from cla_tui.core.parallel import in_order
 from cla_tui.core.parameters import Real, Whole
 from cla_tui.core.randomness import Purpose, stream, substream
 from cla_tui.core.simd import Array
@@ -30,6 +30,7 @@ from cla_tui.evolving.ticking import BLOCK
 SECONDS = Real(0.1, 10**6)
 ROUNDS = Whole(1, 10**7)
 USUAL_SECONDS = 20
+MAX_CASE_UPDATES = 5_000_000
 
 _ATTEMPTS = 16  # in a round; every other one starts afresh
 _ELITE = 8
@@ -60,8 +61,11 @@ class Found:
 
 class Search:
     def __init__(self, task: Task, params: RingParameters, jobs: int | None) -> None:
-        self._task, self._params = task, params
-        self._jobs = job_count(jobs) if isinstance(task, BuiltInTask) else 1  # a user's code may not be thread-safe
+        if task.cells * task.ticks > MAX_CASE_UPDATES:
+            raise InputError(
+                f"cells × ticks = {task.cells:,} × {task.ticks:,} is past search's limit of {MAX_CASE_UPDATES:,}."
+            )
+        self._task, self._params, self._jobs = task, params, task.threads(jobs)
         self._key = stream(params.seed, Purpose.SEARCH)
         slowness = (1, 3, 6)[params.radius - 1] if isinstance(task, BuiltInTask) else 50
         self._blocks = max(_UPDATES // (BLOCK * task.cells * (task.ticks + 10) * slowness), 12)

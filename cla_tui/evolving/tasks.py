@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cla_tui.core.contract import Files
+from cla_tui.core.errors import InputError
+from cla_tui.core.parallel import job_count
 from cla_tui.core.randomness import substream
 from cla_tui.core.simd import Array
 from cla_tui.core.user_code import user_code
@@ -31,6 +33,9 @@ class Task(ABC):
 
     def __init__(self, params: RingParameters) -> None:
         self.cells, self.ticks = params.cells, params.ticks
+
+    def threads(self, jobs: int | None) -> int:
+        return job_count(jobs)
 
     @abstractmethod
     def starts(self, key: int, block: int, cases: int) -> Array:
@@ -89,6 +94,13 @@ class OwnTask(Task):
     def __init__(self, params: RingParameters, files: Files) -> None:
         super().__init__(params)
         self._code = user_code(files["problem"], params.problem)
+
+    def threads(self, jobs: int | None) -> int:
+        if jobs not in (None, 1):
+            raise InputError(
+                "--jobs has no effect here: your own code runs on one thread, as it may not be thread-safe."
+            )
+        return 1
 
     def starts(self, key: int, block: int, cases: int) -> Array:
         count, rng = min(cases - block * BLOCK, BLOCK), np.random.default_rng(substream(key, block) % 2**64)

@@ -77,6 +77,7 @@ def _graph_epochs(cells: Automata, nodes: int, edges: Array, suspects: Array, do
 class Coloring(Grid):
     name = "coloring"
     titles = ("Colors", *Grid.titles[1:])
+    has_end = True
     parameters = ColoringParameters
     metrics = (Metric("conflicts", "Edges whose two ends have the same color.", is_share=False), REWARDED)
 

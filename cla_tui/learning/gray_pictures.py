@@ -71,13 +71,35 @@ def _open(data: bytes, name: str, count: int) -> tuple[Array, bool]:
         raise InputError(f"The image {plain(name)} is damaged: {reason(error)}.") from None
 
 
+def _typical_grays(brightness: Array, count: int) -> Array:
+    """The grays with the least total distance to the pixels (k-medians), which specks of noise do not sway."""
+    pixels, edges = np.histogram(brightness, 256)
+    bins = np.arange(256)
+    distance = np.abs(bins[:, None] - bins)
+    below, above = (np.where(side, distance, 0) @ pixels for side in (bins < bins[:, None], bins > bins[:, None]))
+    moment, mass = np.cumsum(pixels * bins), np.cumsum(pixels)
+    low, high = bins[:, None], bins
+    middle = (low + high) // 2
+    between = moment[middle] - moment[low] - low * (mass[middle] - mass[low])
+    between += high * (mass[high] - mass[middle]) - (moment[high] - moment[middle])
+    between = np.where(low < high, between, np.inf)  # the distance of the pixels between two neighboring grays
+    best, earlier = below, []
+    for _ in range(count - 1):
+        earlier.append((best[:, None] + between).argmin(axis=0))
+        best = (best[:, None] + between).min(axis=0)
+    chosen = [int((best + above).argmin())]
+    for choices in reversed(earlier):
+        chosen.insert(0, choices[chosen[0]])
+    return np.linspace(edges[0], edges[-1], 256)[chosen]
+
+
 @lru_cache(maxsize=2)
 def read_picture(data: bytes, name: str, count: int) -> GrayPicture:
     brightness, may_have_color = _open(data, name, count)
     found = np.flatnonzero(np.bincount(brightness.ravel())) if brightness.dtype == np.uint8 else np.unique(brightness)
     note = "The image is read as gray." if may_have_color else ""
     if len(found) > count:
-        grays = np.linspace(found[0], found[-1], count)
+        grays = _typical_grays(brightness, count)
         note = f"The image is reduced from {len(found):,} gray levels to {count}. Set actions to keep more."
     else:
         spare = np.setdiff1d(_spaced(0, 255, count), found)

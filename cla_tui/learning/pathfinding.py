@@ -32,6 +32,7 @@ class PathfindingParameters(GridParameters):
 class Pathfinding(Grid):
     name = "pathfinding"
     titles = ("Walls and path", "Cost to the goal", *Grid.titles[2:])
+    has_end = True
     parameters = PathfindingParameters
     metrics = (_LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
     state_names = (*Grid.state_names, "terrain", "costs", "awake")

@@ -37,7 +37,7 @@ INKS = {
     Role.BASELINE: Ink(167, 9, "--"),
     Role.THIRD: ORANGE._replace(glyphs="oo"),
     Role.SECOND: ACCENT._replace(glyphs="++"),
-    Role.MAIN: GREEN._replace(glyphs="**"),
+    Role.MAIN: GREEN._replace(glyphs="⠒*"),
 }
 
 
@@ -109,7 +109,7 @@ def _plot(chart: Chart, columns: int, rows: int, look: Look) -> str:
         ink = INKS[curve.role]
         dotted = look.ascii or (look.colors == "none" and curve.role is not Role.MAIN)
         for shares in (curve.shares,) if curve.lower is None else (curve.shares, curve.lower):
-            _draw(figure, curve.steps, shares, box, ink, ink.glyphs[0] if dotted else "braille", joined=True)
+            _draw(figure, curve.steps, shares, box, ink, ink.glyphs[1] if dotted else "braille", joined=True)
     heights = np.linspace(low, 1, 5 if rows > 12 else 3 if rows > 5 else 2).tolist()
     steps = np.linspace(0, chart.end, 6 if columns > 60 else 3).tolist()
     figure.ruler("y").lim(low, 1)

@@ -64,6 +64,8 @@ def image_format(path: str | Path) -> str:
     """Fails for a name that Pillow cannot write a picture to."""
     try:
         name = Image.registered_extensions()[Path(path).suffix.lower()]
+        if name in ("ICO", "ICNS"):  # these would resize it
+            raise ValueError
         Image.new("RGB", (16, 16)).save(io.BytesIO(), name)
     except (KeyError, OSError, ValueError):
         raise InputError(f"Cannot write an image to {plain(path)}: use a name that ends in .png, say.") from None

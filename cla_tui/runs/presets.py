@@ -23,7 +23,7 @@ def preset_path(name: str) -> Path:
     if name.lower().endswith(".toml"):
         return Path(name)
     hint = suggestion(name, preset_names()) or f" The presets are {', '.join(preset_names())}."
-    raise InputError(f"{quoted(name)} is not a preset, or a .toml, .npz or .py file.{hint}")
+    raise InputError(f"{quoted(name)} is not the name of a preset, or of a file that this command takes.{hint}")
 
 
 def preset_text(name: str) -> str:

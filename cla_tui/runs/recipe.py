@@ -69,6 +69,9 @@ class Recipe:
         values = vars(params or self.params)
         return {key: value for key, value in values.items() if key not in self.resolution.unused and value != ""}
 
+    def paths(self) -> list[str]:
+        return [getattr(self.params, key) for key in self.files]
+
     def branch(self, event: Event) -> Self:
         """A new event replaces whatever came after its step."""
         return replace(self, log=(*self.until(event.step), event))
@@ -78,7 +81,8 @@ class Recipe:
         recipe, now = self, self.params_after(self.until(step))
         for key, value in changes.items():
             change = self.declarations[key].change
-            if value == getattr(now, key):
+            changes_later = any(isinstance(e, Steer) and e.key == key and e.step > step for e in self.log)
+            if value == getattr(now, key) and not changes_later:
                 continue
             if change is Change.RESTARTS:
                 free = ", ".join(name for name, its in self.declarations.items() if its.change is not Change.RESTARTS)

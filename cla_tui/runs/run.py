@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -134,7 +135,8 @@ class Run:
     def is_ring(self) -> bool:
         return self.model.is_ring
 
-    def _ring(self) -> "Ring":
+    @property
+    def ring(self) -> "Ring":
         if not self.is_ring:
             raise InputError(f"Only a ring has rules, and {self.model.name} is a grid.")
         return cast("Ring", self.model)
@@ -142,15 +144,15 @@ class Run:
     @property
     def rules(self) -> "Rules":
         """A ring's result."""
-        return self._ring().result_rules()
+        return self.ring.result_rules()
 
     @property
     def kept_generation(self) -> int:
-        return self._ring().kept_generation
+        return self.ring.kept_generation
 
-    def test(self, cases: int | None = None, progress: Progress = no_progress, jobs: int = 1) -> "Evaluation":
+    def test(self, cases: int | None = None, jobs: int | None = None) -> "Evaluation":
         """A ring's result, tested on fresh cases."""
-        return self._ring().test(cases, progress, jobs)
+        return deque(self.ring.testing(cases, jobs, no_progress), maxlen=1)[0]
 
     def save(self, path: str | Path) -> None:
         write_saved(path, self.timeline.saved())

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import MAX_FILE_BYTES, read_bytes, replacing
+from cla_tui.core.files import MAX_FILE_BYTES, check_ending, read_bytes, replacing
 from cla_tui.core.parameters import STEPS, Change, Domain, Whole
 from cla_tui.core.simd import Array
 from cla_tui.runs.checkpoints import Checkpoint
@@ -54,6 +54,7 @@ class SavedRun:
 
 
 def write_saved(path: str | Path, saved: SavedRun) -> None:
+    check_ending(path, ".npz")
     recipe, checkpoints = saved.recipe, saved.checkpoints
     header = {
         "format": FORMAT,

@@ -77,8 +77,8 @@ def _own_settings(path: str, files: Files) -> list[Setting]:
 
     code = user_code(files["problem"], path)
     preset = code.get("PRESET", {})
-    if not isinstance(preset, dict) or not all(isinstance(key, str) for key in preset):
-        raise InputError(f"PRESET in {plain(path)} must be a dict of parameters.")
+    if not isinstance(preset, dict) or not all(isinstance(key, str) and key != "problem" for key in preset):
+        raise InputError(f"PRESET in {plain(path)} must be a dict of parameters, without `problem`.")
     return settings({"description": code.description, **preset}, plain(path), explicit=False, folder=Path(path).parent)
 
 

@@ -32,17 +32,22 @@ def mean_and_interval(values: list[float], *, is_share: bool) -> tuple[float, fl
     return mean, max(mean - spread, 0), min(mean + spread, 1 if is_share else math.inf)
 
 
-def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[tuple[int, int]], dict[Metric, Array]]:
-    """The combinations with their numbers of runs, and for each metric a row of mean, low and high for each."""
-    groups = {combination: [row for _, row in group] for combination, group in groupby(rows, lambda entry: entry[0])}
-    first = rows[0][1]
-    metrics = [Metric(name, "") for name in ("precision", "solved") if name in first]
-    if isinstance(first.get("solved"), bool):
-        metrics.append(Metric("step", "", is_share=False))
+_SOLVED_AT = Metric("solved at", "The mean step of the runs that were solved.", is_share=False)
 
-    def figures(metric: Metric) -> Array:
-        columns = ([row[metric.name] for row in group if row[metric.name] is not None] for group in groups.values())
-        return np.array([mean_and_interval(values, is_share=metric.is_share) for values in columns])
+
+def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[tuple[int, int]], dict[Metric, Array]]:
+    """The combinations with their numbers of runs. For each metric and combination: mean, low, high and count."""
+    groups = {combination: [row for _, row in group] for combination, group in groupby(rows, lambda entry: entry[0])}
+    model = sweep.recipes[0].model
+    results = [Metric(name, "") for name in ("precision", "solved") if name in sweep.columns()]
+
+    def figures(metric: Metric, group: list[Row]) -> tuple[float, ...]:
+        if metric is _SOLVED_AT:
+            values = [row["step"] for row in group if row["solved"]]
+        else:
+            values = [row[metric.name] for row in group if row[metric.name] is not None]
+        return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
     counts = [(combination, len(group)) for combination, group in groups.items()]
-    return counts, {metric: figures(metric) for metric in (*metrics, *sweep.recipes[0].model.metrics)}
+    metrics = (*results, *[_SOLVED_AT] * model.has_end, *model.metrics)
+    return counts, {metric: np.array([figures(metric, group) for group in groups.values()]) for metric in metrics}

@@ -41,6 +41,11 @@ class Sweep:
         params = self.recipes[combination].params
         return {"first_rules" if key == "rules" else key: getattr(params, key) for key in self.keys}
 
+    def columns(self) -> list[str]:
+        model = self.recipes[0].model
+        results = ["precision", "solved", "rules"] if model.is_ring else ["solved"] * model.has_end
+        return [*self.varied(0), "seed", "step", *(metric.name for metric in model.metrics), *results]
+
     def fingerprint(self) -> str:
         """Of all that the rows depend on, but for the seed."""
         digest = hashlib.sha256(repr((self.keys, self.runs)).encode())
@@ -61,6 +66,9 @@ def _seeded(recipe: Recipe, seed: int) -> Recipe:
 
 def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequence[Any]], runs: Any) -> Sweep:
     """Checks every combination before any is run."""
+    for key, values in vary.items():
+        if not isinstance(values, Collection) or isinstance(values, str) or not len(values):
+            raise InputError(f"{quoted(key)} must be varied over a list of one value or more.")
     runs, count = Whole(1, MAX_ROWS).check("runs", RUNS if runs is None else runs), math.prod(map(len, vary.values()))
     if count > MAX_COMBINATIONS or count * runs > MAX_ROWS:
         raise InputError(
@@ -68,11 +76,9 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequen
             f"and {MAX_ROWS:,} runs in all."
         )
     refuse(["speed"], overrides, "a sweep")
-    for key, values in vary.items():
+    for key in vary:
         if key in ("seed", "speed", "description") or key in [setting.key for setting in overrides]:
             raise InputError(f"{quoted(key)} cannot be varied: it is also set, or it does not change a run's settings.")
-        if not len(values):
-            raise InputError(f"{quoted(key)} is varied over no values.")
     base, recipes, contents = [*base_settings(source, overrides), *overrides], [], dict[bytes, bytes]()
     for combination in itertools.product(*vary.values()):
         recipe = resolve(
@@ -86,17 +92,27 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequen
         raise InputError("The problems of one sweep must have the same metrics, as density and sync do.")
     if len({tuple(sweep.varied(combination).values()) for combination in range(count)}) < count:
         raise InputError("A varied key has the same value twice. Give each once.")
+    for recipe in sweep.recipes:
+        if "goal" in recipe.declarations:  # only the map itself can tell whether that is in a wall
+            _run(recipe, recipe.params.seed, 0)
     return sweep
+
+
+def _run(recipe: Recipe, seed: int, steps: int) -> Run:
+    try:
+        return Run(SavedRun(_seeded(recipe, seed), steps), whole_history=False)
+    except InputError as error:
+        raise InputError(f"In the run with seed {seed}: {error}") from None
 
 
 def outcome(recipe: Recipe, seed: int) -> Row:
     """What `run` reports for this seed."""
-    run = Run(SavedRun(_seeded(recipe, seed), recipe.params.steps), whole_history=False)
+    run = _run(recipe, seed, recipe.params.steps)
     row: Row = {"seed": seed, "step": run.steps, **run.metrics}
     if run.solved is not None:
         row["solved"] = run.solved
     if run.is_ring:
-        test = run.test()
+        test = run.test(jobs=1)
         row |= {"precision": test.precision, "solved": test.solved, "rules": str(run.rules)}
     return row
 

@@ -62,7 +62,7 @@ class SweepTable:
         try:
             csv.field_size_limit(1 << 20)
             header, *lines = filter(any, csv.reader(io.StringIO(text)))
-            if header[-1] != _STAMP:
+            if header != [*self.sweep.columns(), _STAMP]:
                 raise ValueError
             if lines and not text.endswith("\n") and not lines[-1][-1].endswith(self._fingerprint):
                 del lines[-1]  # it was cut off in mid-write

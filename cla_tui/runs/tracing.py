@@ -1,21 +1,24 @@
 """Space-time diagrams of a given automaton."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cla_tui.core.errors import InputError
+import numpy as np
+
+from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.files import read_bytes
 from cla_tui.core.parameters import Whole
 from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
 from cla_tui.evolving.diagram import VERDICTS, Case
-from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules
+from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules, spell_bits
 from cla_tui.evolving.parameters import RADIUS, TICKS
 from cla_tui.evolving.ring import Ring
 from cla_tui.evolving.ticking import BLOCK, space_time
-from cla_tui.runs.automata import open_automaton
-from cla_tui.runs.settings import Setting
+from cla_tui.runs.automata import Opened, open_automaton
+from cla_tui.runs.settings import Setting, refuse
 from cla_tui.runs.sources import Source
 
 MAX_STATES = 250_000_000
@@ -31,6 +34,10 @@ def _check_size(cells: int, ticks: int, cases: int) -> None:
 
 def trace_rules(rules: Any, start: Any, ticks: Any = None, radius: Any = None) -> Array:
     """With no task, and so with no verdict."""
+    if isinstance(start, Sequence | np.ndarray) and not isinstance(start, str) and np.isin(start, (0, 1)).all():
+        start = spell_bits(np.ravel(start))
+    if not isinstance(start, str):
+        raise InputError(f"start = {quoted(start)} is not allowed: use 0s and 1s, one for each cell.")
     bits, text = read_bits(start), RulesDomain().check("rules", rules)
     written = read_rules(text, read_bytes(text) if RulesDomain().names_file(text, Path()) else None)
     ticks = len(bits) if ticks is None else Whole(0, int(TICKS.high)).check("ticks", ticks)
@@ -50,16 +57,19 @@ def _cases(ring: Ring, starts: Iterator[Array]) -> Iterator[Case]:
 
 def trace_task(
     source: Source, start: str | None, count: int, overrides: Sequence[Setting]
-) -> tuple[Iterator[Case], dict[str, Any]]:
-    """The given start, or else `count` random ones, and the parameters."""
+) -> tuple[Iterator[Case], Opened]:
+    """The given start, or else `count` random ones."""
     if start is not None:
         bits = read_bits(start)
+        refuse(["starts"], overrides, "a trace of a given start")
         overrides = [Setting("cells", len(bits), "the length of --start"), *overrides]
-    ring, values = open_automaton(source, None, overrides, "trace")
+    opened = open_automaton(source, overrides, "trace")
+    ring = opened.ring
     _check_size(ring.params.cells, ring.params.ticks, count)
     if start is None:
         key, blocks = stream(ring.params.seed, Purpose.TESTING), range(-(-count // BLOCK))
-        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), values
+        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), opened
     if len(bits) != ring.params.cells:
         raise InputError(f"cells = {ring.params.cells} conflicts with --start, which has {len(bits)}.")
-    return _cases(ring, iter([bits])), {key: value for key, value in values.items() if key not in ("seed", "starts")}
+    values = {key: value for key, value in opened.values.items() if key not in ("seed", "starts")}
+    return _cases(ring, iter([bits])), replace(opened, values=values)

@@ -42,8 +42,9 @@ Prompt { align: center bottom; }
 .menu { width: 80; max-width: 100%; }
 .menu OptionList { max-height: 75vh; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
 .help { width: 124; max-width: 100%; height: 100%; }
-.option-list--option-highlighted, .input--selection { text-style: reverse !important; }
-.input--cursor { text-style: reverse !important; }
+.option-list--option-highlighted, .input--selection, .input--cursor {
+    color: $primary !important; background: $background !important; text-style: reverse !important;
+}
 SearchIcon { display: none; }
 """
 
@@ -82,7 +83,9 @@ class LiveApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for command in COMMANDS if screen is self.dashboard else ():
             if not command.is_global:
-                yield SystemCommand(command.help, command.key, partial(self.run_action, command.action, screen))
+                yield SystemCommand(
+                    f"{command.help:<32}{command.key}", "", partial(self.run_action, command.action, screen)
+                )
 
     def on_mount(self) -> None:
         self._event_loop, self.pacer.terminal = asyncio.get_running_loop(), terminal_of(self)

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "interfaces": interfaces.every_interface,
     "denoise": quality.denoise,
     "coloring": quality.coloring,
+    "paths": quality.paths,
     "search": quality.search,
 }
 

@@ -64,7 +64,9 @@ def chart_legend(chart: Chart, snapshot: Snapshot, width: int, look: Look) -> tu
     def items(values: dict[str, str]) -> list[Line]:
         return [
             [
-                Span(INKS[c.role].glyphs[0] if look.grain == 2 else "░" if c.role is Role.BAND else "━", INKS[c.role]),
+                Span(
+                    look.glyph(INKS[c.role]) if look.grain == 2 else "░" if c.role is Role.BAND else "━", INKS[c.role]
+                ),
                 Span(f" {c.label}{values.get(c.label, '')}", DIM),
             ]
             for c in chart.curves
