@@ -146,7 +146,7 @@ async def test_an_epoch_is_shown_part_by_part():
             await user.until(lambda: user.snapshot.frame is not frame)  # noqa: B023
             actions, probabilities, score = (picture.codes for picture in user.snapshot.frame.pictures)
             known.append((user.snapshot.stage, actions.min() >= 0, score.min() >= 0, probabilities.max() > 0))
-        assert known == [("choose", True, False, False), ("judge", True, True, False), ("", True, True, True)]
+        assert known == [("choose", True, False, False), ("judge", True, True, False), ("learn", True, True, True)]
 
 
 async def test_the_inspector_shows_the_update_that_happened():
@@ -167,7 +167,7 @@ async def test_painting_branches_and_the_old_future_comes_back():
         expected.paint(24, 24, "Orange", 3)
         expected.step()
         assert state(await user.run()) == state(expected)
-        await user.press("u", "n")
+        await user.press("u", "n", "x", "l", "x", "u")
         assert state(await user.run()) == state(headless("consensus", 4))
 
 
@@ -203,17 +203,17 @@ async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
 async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
     async with watching("density", rules="232", cells=9) as user:
         for start, verdict in (
-            ("000 010 000", "1 ones in 9 cells: solved"),
-            ("0.99", "9 ones in 9 cells: solved"),
+            ("000 010 000", "1 ones.*: solved"),
+            ("0.99", "9 ones.*: solved"),
             ("111100000", "failed"),
         ):
             await user.press("t")
             await user.answer(start)
             await user.press(*["full_stop"] * 11)
-            await user.sees(f"Your start has.*{verdict}")
+            await user.sees(f"Your start of.*{verdict}")
         await user.press("i", "c")
         await user.answer("30")
-        await user.sees(r"Cell 4: rule 30[^$]*0   0   0   1   1   1   1   0")
+        await user.sees(r"Cell 4: rule 30[^$]*111→0 110→0 101→0 100→1[^$]*011→1 010→1 001→1 000→0")
         await user.press("n")
         await user.sees("2 fitter, so it crossed two rules")
 

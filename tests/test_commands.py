@@ -130,7 +130,7 @@ def test_each_row_of_a_sweep_is_what_run_gives(cli):
     assert "95% intervals" in result.out
     for row in rows[::7]:
         run = cli(
-            f"run density --set cells={row['cells']} --set mutation={row['mutation']} --seed {row['seed']} --steps 20 --json"
+            "run density --set cells={cells} --set mutation={mutation} --seed {seed} --steps 20 --json".format(**row)
         ).json()
         assert (run["rules"], run["test"]["precision"], run["metrics"]["fitness"]) == (
             row["rules"],
@@ -171,7 +171,20 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()  # the workers cannot see the graph
     command = [
         *APP,
-        *["sweep", "coloring", "--set", "graph=graph.col", "--vary", "actions=6,7", "--runs", "20", "--steps", "100000", "--seed", "1"],
+        *[
+            "sweep",
+            "coloring",
+            "--set",
+            "graph=graph.col",
+            "--vary",
+            "actions=6,7",
+            "--runs",
+            "20",
+            "--steps",
+            "100000",
+            "--seed",
+            "1",
+        ],
     ]
     subprocess.run([*command, "--output", "local.csv"], check=True)
     with distributed.LocalCluster(
@@ -223,7 +236,7 @@ def test_ctrl_c_during_a_long_test_still_reports_the_rules():
 
 
 def test_a_sweep_says_how_many_runs_a_mean_covers(cli):
-    rows = cla_tui.sweep("pathfinding", runs=6, steps=400, seed=1, jobs=1)
+    rows = cla_tui.sweep("pathfinding", runs=6, steps=600, seed=1, jobs=1)
     solved = sum(row["solved"] for row in rows)
     assert 0 < solved < 6
-    assert f" in {solved} " in cli("sweep pathfinding --runs 6 --steps 400 --seed 1 --jobs 1").out
+    assert f" in {solved} " in cli("sweep pathfinding --runs 6 --steps 600 --seed 1 --jobs 1").out

@@ -1,5 +1,6 @@
 """Coloring, denoising and pathfinding, from input files to answers."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -70,10 +71,7 @@ def test_paths_are_shortest_or_truly_absent(seed, moves):
             _ = run.answer
         return
     path = [tuple(map(int, line.split())) for line in run.answer.splitlines()]
-    steps = [
-        dict(naive.open_moves(terrain, *here, moves).values())[there]
-        for here, there in zip(path, path[1:], strict=False)
-    ]
+    steps = [dict(naive.open_moves(terrain, *here, moves).values())[there] for here, there in pairwise(path)]
     assert (path[0], path[-1]) == ((0, 0), (24, 13))
     assert sum(steps) == pytest.approx(shortest) == run.metrics["path_length"]
 

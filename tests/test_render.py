@@ -95,7 +95,7 @@ def test_shrinking_never_hides_a_lone_penalty(x, y, room):
     run.step()
     run.model.sheet.grid(run.model.rewards)[y, x] = 0
     shown = picture(run.model.layers()[2], View(0, 0), room, room)
-    assert np.argwhere(shown.codes == 0).tolist() == [[y // shown.scale.shrink, x // shown.scale.shrink]]
+    assert np.argwhere(shown.codes != 1).tolist() == [[y // shown.scale.shrink, x // shown.scale.shrink]]
 
 
 def test_a_window_reads_only_what_it_shows():
@@ -135,7 +135,7 @@ def test_only_exact_shares_read_as_all_or_none():
     st.booleans(),
 )
 def test_panels_never_overlap_or_leave_the_screen(width, height, across, down, maximized, inspecting):
-    placed = arrange(width, height, Needs(across, down, 2, 1, maximized, inspecting))
+    placed = arrange(width, height, Needs(across, down, 2, 1, maximized, inspecting, across))
     regions = [*filter(None, placed.panels), placed.parameters, placed.status, placed.notes, placed.footer]
     assert all(0 <= r.x < r.right <= width and 0 <= r.y < r.bottom <= height for r in regions)
     assert not any(one.intersection(other) for one, other in itertools.combinations(regions, 2))
@@ -143,7 +143,7 @@ def test_panels_never_overlap_or_leave_the_screen(width, height, across, down, m
 
 
 def simulate(kbit, round_trip, frame_bytes, *, lose=lambda number: False, budget=None):
-    """20 seconds in a model of a link. Gives the frames a second, and the longest that one queued, after the first 5."""
+    """20 seconds in a model of a link. Gives the frames a second and the longest wait, after the first 5."""
     link, sent, free_at, answers, frames, due, asked = Link(budget), 0, 0, [], [], 0, 0
     for now in np.arange(0, 20, 0.002).tolist():
         while answers and answers[0] <= now:

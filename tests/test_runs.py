@@ -88,9 +88,7 @@ def test_any_route_through_time_reaches_the_same_state(stops):
 
 
 def test_a_saved_history_is_thinned_and_comes_back_whole(cli):
-    cli(
-        "run consensus --set width=8 --set height=8 --set threshold=6 --seed 1 --steps 90000 --save a.npz --history a.csv"
-    )
+    cli("run consensus --set height=3 --set threshold=6 --steps 90000 --save a.npz --history a.csv")
     steps = np.load("a.npz")["history_steps"]
     assert len(steps) <= RECENT + OLDER
     assert steps[-RECENT:].tolist() == list(range(80_001, 90_001))

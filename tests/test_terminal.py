@@ -143,7 +143,7 @@ def test_a_large_run_is_resumed_from_its_recipe():
         terminal.shows("Epoch 3 ")
         terminal.type("q")
         terminal.exit_status()
-    (path,) = autosave.folder().iterdir()
+    (path,) = autosave.folder().glob("*-consensus.npz")
     expected = cla_tui.load(width=2000, height=2000, seed=1)
     expected.step()
     expected.paint(1000, 1000, "Blue", 3)
@@ -238,17 +238,17 @@ def test_ctrl_z_restores_the_terminal_and_a_still_screen_comes_back():
         terminal.shows("Epoch 1 ")
 
 
-def broken(target):
-    script = f"from cla_tui.cli.main import main\nimport {target.rsplit('.', 2)[0]} as m\nm.{'.'.join(target.rsplit('.', 2)[1:])} = lambda *a: 1 / 0\nmain()"
+def broken(module, method):
+    script = f"import cla_tui.{module} as m, cla_tui.cli.main as c; m.{method} = lambda *a: 1 / 0; c.main()"
     return sys.executable, "-c", script
 
 
 def test_an_error_in_the_worker_is_shown_and_a_crash_is_not_a_success():
-    with Terminal(*broken("cla_tui.learning.consensus.Consensus._advance")) as terminal:
+    with Terminal(*broken("learning.consensus", "Consensus._advance")) as terminal:
         terminal.shows("Internal error: ZeroDivisionError")
         terminal.type("q")
         assert terminal.exit_status() == 1
-    with Terminal(*broken("cla_tui.render.encoder.Encoder.changes")) as terminal:
+    with Terminal(*broken("render.encoder", "Encoder.changes")) as terminal:
         assert terminal.exit_status() == 1
         assert terminal.is_restored()
         assert b"ZeroDivisionError" in terminal.stream
@@ -354,3 +354,15 @@ def test_through_openssh_a_dropped_link_loses_nothing(ssh):
         terminal.runs_on()
         terminal.type("q")
         assert terminal.exit_status() == 0
+
+
+def test_a_replaced_run_survives_quitting_and_an_export_is_finished_first():
+    with Terminal(*APP, "--paused", "--seed", 1) as terminal:
+        terminal.shows("paused")
+        terminal.type("nnneg\r\rRq")
+        assert terminal.exit_status() == 0
+    assert Path("consensus-seed1.gif").exists()
+    with Terminal(*APP, "--resume") as terminal:
+        terminal.shows("Epoch 0 ")
+        terminal.type("u")
+        terminal.shows("seed 1 +Epoch 3 ")

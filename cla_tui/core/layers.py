@@ -12,7 +12,7 @@ CONFIDENCES = 5
 SHADES = 12
 
 # Codes that mean the same in a layer of any kind.
-BLANK, WALL, ROUTE, START, GOAL, PASSED, FAILED, CURSOR, RELATED = range(-1, -10, -1)
+BLANK, WALL, ROUTE, START, GOAL, PASSED, FAILED, CURSOR, RELATED, MIXED = range(-1, -11, -1)
 
 
 class Kind(Enum):

@@ -24,8 +24,8 @@ class Domain:
         return value
 
     def nudge(self, value: Any, direction: int) -> Any:
-        """The next value up or down, for the arrow keys."""
-        return value
+        """The next value up or down, for the arrow keys. None if values have no order."""
+        return None
 
     def names_file(self, value: Any, folder: Path | None) -> bool:
         return False

@@ -1,5 +1,6 @@
 """Space-time diagrams: cases one after another, each with its verdict."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from cla_tui.evolving.ticking import space_time
 VERDICTS = {True: ("solved", PASSED), False: ("failed", FAILED), None: ("tie", BLANK)}
 LEGEND = ((0,), "0"), ((1,), "1"), ((PASSED,), "solved"), ((FAILED,), "failed")
 _DEPTH = 512
+_REMINDED_CASES = 10
 _BAND = 3  # rows for a verdict: however they scroll, three pixels cover a whole line of text
 
 
@@ -34,13 +36,15 @@ class Diagram:
         self._rows = np.zeros((_DEPTH, task.cells), np.int8)
         self._captions: deque[Caption] = deque(maxlen=_DEPTH // _BAND)
         self._coming: Iterator[Array | int] = iter(())
-        self._cases = self.drawn = 0
+        self._cases = self._own_case = self.drawn = 0
         self.own_verdict = ""  # on the last start that the user gave
 
     def tick(self, tables: Array) -> None:
         """Add a row. A case keeps the rules that it began with."""
         while (row := next(self._coming, None)) is None:
             self._cases += 1
+            if self._cases > self._own_case + _REMINDED_CASES:
+                self.own_verdict = ""
             self._coming = self._case(tables.copy(), self._task.starts(self._key, self._cases, 1 << 62)[0], "")
         self._rows[self.drawn % _DEPTH] = row
         self.drawn += 1
@@ -49,19 +53,20 @@ class Diagram:
         for _ in range(self._task.ticks + self._task.extra_ticks + 1 + _BAND):
             self.tick(tables)
 
-    def try_start(self, tables: Array, text: str) -> None:
+    def try_start(self, tables: Array, text: str, generation: int) -> None:
         start = self._read_start(text)
-        self.own_verdict = f"Your start has {int(start.sum())} ones in {len(start)} cells"
+        self.own_verdict = f"Your start of {int(start.sum())} ones, tried at generation {generation}"
+        self._own_case = self._cases
         self._coming = self._case(tables.copy(), start, "yours: ")
         for _ in range(_BAND + 1):
             self.tick(tables)
 
     def _read_start(self, text: str) -> Array:
         cells = self._task.cells
-        if "." not in text and "%" not in text:
-            if len(start := read_bits(text)) != cells:
-                raise InputError(f"That start has {len(start)} bits, but the ring has {cells} cells.")
-            return start
+        if not re.search("[.%]", text):
+            if len(start := re.sub(r"[\s,]", "", text)) != cells or start.strip("01"):
+                raise InputError(f"{quoted(text)} is not a start: use {cells} bits, or a density such as 0.4 or 40%.")
+            return read_bits(start)
         try:
             density = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
         except ValueError:

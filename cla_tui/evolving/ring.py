@@ -133,7 +133,7 @@ class Ring(Model):
         return True
 
     def try_start(self, text: str) -> None:
-        self.diagram.try_start(self._shown(), text)
+        self.diagram.try_start(self._shown(), text, self.step)
 
     def _still_diagram(self) -> Diagram:
         diagram = Diagram(self.task, self.params.seed)
@@ -159,22 +159,20 @@ class Ring(Model):
     def inspect(self, x: int, y: int, before: Callable[[], Self]) -> Inspection:
         radius, cells = self.params.radius, self.params.cells
         pair = Rules.from_tables(np.stack([self.rules[x], self.offspring[x]]))
-        bits = "".join(map(str, self.rules[x]))
-        lines = [
-            "Next state, from neighborhood 0..0 to 1..1:",
-            " ".join(bits[at : at + 16] for at in range(0, len(bits), 16)),
-        ]
-        if radius == 1:
-            lines = ["sees " + " ".join(f"{n:03b}" for n in range(7, -1, -1)), "next  " + "   ".join(bits[::-1])]
+        bits, lines = "".join(map(str, self.rules[x])), []
         if self.painted[x]:
             lines.append("Painted. The next generation scores it.")
         elif self.step:
             fitness = self.points[np.arange(x - radius, x + radius + 1) % cells] / self._ring.most_points
-            shown = [f"[{percent(share)}]" if at == radius else percent(share) for at, share in enumerate(fitness)]
+            left, right = (" ".join(map(percent, side)) for side in (fitness[:radius], fitness[radius + 1 :]))
             fitter = int((fitness > fitness[radius]).sum())
             fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
-            lines += ["Fitness " + " ".join(shown), f"{fitter or 'None'} fitter, so it {fate}"]
-            lines.append(f"Next generation: rule {pair.name(pair[1])}")
+            lines.append(f"Fitness {percent(fitness[radius])}, left {left}, right {right}")
+            lines += [f"{fitter or 'None'} fitter, so it {fate}", f"Next generation: rule {pair.name(pair[1])}"]
+        if radius == 1:
+            lines[:0] = (" ".join(f"{n:03b}→{bits[n]}" for n in range(top, top - 4, -1)) for top in (7, 3))
+        else:
+            lines.append("From all 0s: " + " ".join(bits[at : at + 8] for at in range(0, len(bits), 8)))
         return Inspection(f"Cell {x}: rule {pair.name(pair[0])}", tuple(lines))
 
     def notes(self) -> list[str]:
@@ -186,7 +184,7 @@ class Ring(Model):
     def asides(self) -> dict[str, Aside]:
         task, params, tables = self.task, self.params, self._shown().copy()
         setting = params.problem, params.cells, params.ticks, params.starts
-        label = "Painted" if self.painted.any() else f"Generation {self.kept_generation:,}" if self.step else "Tested"
+        label = "Painted" if self.painted.any() else f"Kept gen. {self.kept_generation:,}" if self.step else "Tested"
 
         def baseline(progress: Progress) -> tuple[str, float]:
             rule, precision = best_uniform_rule(task, progress)

@@ -4,19 +4,19 @@ import numpy as np
 
 from cla_tui.core.simd import Array
 
-_MOST_LISTED = 4
+_MOST_LISTED = 3
 
 
 def listed(names: tuple[str, ...], chances: Array) -> str:
-    likeliest = sorted(np.argsort(-chances, kind="stable")[:_MOST_LISTED])
-    text = ", ".join(f"P({names[action]}) {chances[action]:.3f}" for action in likeliest)
-    return text + (", ..." if len(names) > _MOST_LISTED else "")
+    likely = [action for action in np.argsort(-chances, kind="stable") if chances[action] >= 0.0005 or len(names) == 2]
+    text = " ".join(f"P({names[action]}) {chances[action]:.3f}" for action in likely[:_MOST_LISTED])
+    return text + " …" * (len(likely) > _MOST_LISTED)
 
 
 def counted(names: tuple[str, ...], actions: Array) -> str:
     counts = np.bincount(actions, minlength=len(names))[: len(names)]
     commonest = [action for action in np.argsort(-counts, kind="stable") if counts[action]]
-    return ", ".join(f"{counts[action]} on {names[action]}" for action in commonest) or "none"
+    return " ".join(names[action] + f"×{counts[action]}" * bool(counts[action] > 1) for action in commonest) or "none"
 
 
 def update(names: tuple[str, ...], chances: Array, action: int, rewarded: bool, rate: float) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from cla_tui.core.contract import Files, Inspection, Metric, Model
 from cla_tui.core.errors import InputError, quoted
-from cla_tui.core.layers import BLANK, CONFIDENCES, Finder, Kind, Layer, block_minimum
+from cla_tui.core.layers import BLANK, CONFIDENCES, MIXED, Finder, Kind, Layer, block_minimum
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, parameter
 from cla_tui.core.randomness import Purpose, stream
 from cla_tui.core.simd import Array
@@ -190,7 +190,7 @@ class Grid(Model):
             return block_minimum(verdicts, size) == 0
 
         legend = ((1,), reward), ((0,), penalty)
-        return self.layer(Kind.SCORE, codes, legend, phase=1, rare=((0, penalties),) * (self.step > 0))
+        return self.layer(Kind.SCORE, codes, legend, phase=1, rare=((MIXED, penalties),) * (self.step > 0))
 
     def places(self, cells: Any) -> Finder:
         def find(rows: Array, columns: Array, size: int) -> Array:
@@ -217,23 +217,21 @@ class Grid(Model):
     def inspect(self, x: int, y: int, before: Callable[[], Self]) -> Inspection:
         cell, names = self.sheet.index(x, y), self.action_names()
         if self.absent[cell]:
-            return Inspection(f"{x},{y}", ("No cell learns here.",))
-        now = self.probabilities(np.array(cell))
-        lines = [f"Now {explanation.listed(names, now)}"]
+            return Inspection(f"No cell at {x},{y}", ("Nothing learns here.",))
+        title, lines = self.cell_name(cell), [f"Now {explanation.listed(names, self.probabilities(np.array(cell)))}"]
         if self.step and (action := int(self.actions[cell])) < self.choices:
             earlier, rewarded = before(), bool(self.rewards[cell] & 1)
             rate = earlier.params.alpha if rewarded else earlier.params.beta
-            around = explanation.counted(names, self.actions[self.neighbors(cell)])
+            title += f" chose {names[action]}"
             lines[:0] = [
-                f"Chose {names[action]}. Neighbors: {around}",
+                f"Neighbors: {explanation.counted(names, self.actions[self.neighbors(cell)])}",
                 f"{self.reason(cell, earlier)}: {'reward' if rewarded else 'penalty'}",
                 *explanation.update(names, earlier.probabilities(np.array(cell)), action, rewarded, rate),
             ]
         else:
             lines.insert(0, "It has not chosen yet.")
-        if self.rewards[cell] >= _PAINTED:
-            lines[-1] += " (painted)"
-        return Inspection(self.cell_name(cell), tuple(lines), tuple(map(self.sheet.position, self.related(cell))))
+        title += " (painted)" * bool(self.rewards[cell] >= _PAINTED)
+        return Inspection(title, tuple(lines), tuple(map(self.sheet.position, self.related(cell))))
 
     def chosen(self) -> Array:
         if self.step == 0:

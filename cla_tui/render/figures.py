@@ -53,7 +53,8 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
 
     scrolls = layer.first_moment is not None
     shown = whole(layer, min(layer.width, _PIXELS), _PIXELS if scrolls else min(layer.height, _PIXELS))
-    top, (height, width) = (layer.first_moment or 0) + shown.top - 0.5, np.array(shown.codes.shape) * shown.scale.shrink
+    top, width = (layer.first_moment or 0) + shown.top - 0.5, shown.codes.shape[1] * shown.scale.shrink
+    height = len(shown.codes) * shown.scale.downward(layer).shrink
     if shown.codes.size:
         extent = -0.5, width - 0.5, top + height, top
         axes.imshow(
@@ -61,7 +62,7 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
         )
     axes.set(title=f"{title} {shown.framing}", xlabel="cell" if scrolls else "x", ylabel=row_name if scrolls else "y")
     keys = [
-        Patch(fc=colors(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label) for codes, label in layer.legend
+        Patch(fc=colors(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label) for codes, label in shown.legend
     ]
     compact = {"fontsize": 8, "columnspacing": 0.8, "handlelength": 1, "frameon": False}
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, **compact)

@@ -40,7 +40,8 @@ WARNING, ALERT = Ink(221, 11), Ink(203, 9)
 
 _SPECIAL = {
     layers.BLANK: PAPER,
-    layers.WALL: Ink(240, 8),
+    layers.WALL: Ink(240, 8, "##"),
+    layers.MIXED: Ink(130, 3, "▒x"),
     layers.ROUTE: Ink(214, 11, "▒*"),
     layers.START: Ink(51, 14, "SS"),
     layers.GOAL: Ink(199, 13, "GG"),
@@ -73,7 +74,7 @@ def _category(number: int) -> Ink:
 
 
 def _ramp(share: float) -> str:
-    return "·░▒▓█"[round(share * 4)] + ".:+*#"[round(share * 4)]
+    return "·░▒▓█"[round(share * 4)] + ".:+*%"[round(share * 4)]
 
 
 def _probability(favorite: int, confidence: int) -> Ink:

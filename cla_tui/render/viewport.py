@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.layers import BLANK, CURSOR, RELATED, Caption, Kind, Layer, Legend
+from cla_tui.core.layers import BLANK, CURSOR, MIXED, RELATED, Caption, Kind, Layer, Legend
 from cla_tui.core.simd import Array
 
 _LARGEST_ZOOM = 32
@@ -19,6 +19,10 @@ class Scale(NamedTuple):
 
     def cells(self, pixels: int) -> int:
         return pixels // self.zoom * self.shrink
+
+    def downward(self, layer: Layer) -> "Scale":
+        """Time is never shrunk, or a wide ring would collapse to a line."""
+        return self if layer.first_moment is None else Scale(self.zoom)
 
     def stepped(self, direction: int) -> "Scale":
         if self.shrink > 1 or (self.zoom == 1 and direction < 0):
@@ -49,7 +53,7 @@ class View:
     def within(self, layer: Layer, width: int, height: int) -> "View":
         """Moved back, if it looks past an edge."""
         scale = self.scale_for(layer, width, height)
-        across, down = min(scale.cells(width), layer.width), min(scale.cells(height), layer.height)
+        across, down = min(scale.cells(width), layer.width), min(scale.downward(layer).cells(height), layer.height)
         low, high = (
             (down // 2, layer.height - down + down // 2) if layer.first_moment is None else (down - layer.height, 0)
         )
@@ -96,23 +100,25 @@ def picture(layer: Layer, view: View, width: int, height: int, marks: tuple[tupl
     """The first of `marks` is the cursor, and the others are related cells."""
     scale, view = view.scale_for(layer, width, height), view.within(layer, width, height)
     (zoom, shrink), scrolls = scale, layer.first_moment is not None
-    across, down = min(scale.cells(width), layer.width), min(scale.cells(height), layer.height)
+    across, down = min(scale.cells(width), layer.width), min(scale.downward(layer).cells(height), layer.height)
     left, top = view.x - across // 2, layer.height - down + view.y if scrolls else view.y - down // 2
-    if scrolls:
-        top -= min((top + (layer.first_moment or 0)) % (2 * shrink), top) * (shrink > 1)  # or it would shimmer
-    columns, rows = np.arange(left, left + across, shrink), np.arange(top, top + down, shrink)
+    stride, legend = scale.downward(layer).shrink, layer.legend
+    columns, rows = np.arange(left, left + across, shrink), np.arange(top, top + down, stride)
     codes = np.full((len(rows), len(columns)), BLANK, np.int16)
     if codes.size:
-        codes = layer.read(_samples(rows, shrink, layer.height), _samples(columns, shrink, layer.width))
+        codes = layer.read(_samples(rows, stride, layer.height), _samples(columns, shrink, layer.width))
         for code, find in layer.rare if shrink > 1 else ():
-            codes[find(rows, columns, shrink)] = code
+            found = find(rows, columns, shrink)
+            if code == MIXED:  # the sampled penalties stay, so that the picture still shows how common they are
+                found, legend = found & (codes != 0), (legend[0], ((MIXED,), "some"), *legend[1:])
+            codes[found] = code
     codes = codes.repeat(zoom, axis=0).repeat(zoom, axis=1)
     for number, (x, y) in reversed(list(enumerate(marks))):
         row = None if scrolls else (y - top) // shrink * zoom
         _mark(codes, (x - left) // shrink * zoom, row, zoom, RELATED if number else CURSOR)
-    captions = tuple(replace(c, row=(c.row - top) * zoom // shrink + zoom // 2) for c in layer.captions)
+    captions = tuple(replace(c, row=(c.row - top) * zoom + zoom // 2) for c in layer.captions)
     is_whole = across == layer.width and (view.y == 0 if scrolls else down == layer.height)
     framing = f"shrunk 1:{shrink}" if shrink > 1 else "" if is_whole else f"{zoom}:1"
     if not is_whole:
         framing = f"1:{shrink} window" if shrink > 1 else f"{framing} window"
-    return Picture(layer.kind, codes, layer.legend, captions, left, top, scale, framing)
+    return Picture(layer.kind, codes, legend, captions, left, top, scale, framing)

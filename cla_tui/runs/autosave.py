@@ -53,7 +53,7 @@ def resume(overrides: Sequence[Setting]) -> list[SavedRun]:
         paths.sort(key=lambda path: not path.stem.endswith("-own"))
     return [
         open_source(paths[0], overrides),
-        *(open_source(path) for path in paths[1:] if not path.stem.endswith("-own")),
+        *(open_source(path) for path in paths[1:] if not path.stem.endswith("own")),
     ]
 
 
@@ -64,7 +64,7 @@ class Autosave:
         self._name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
 
     def write(self, runs: Sequence[tuple[str, SavedRun]]) -> None:
-        """Runs by their slots, the one in view first. It is written first too, in case time runs out."""
+        """Runs by name, the one in view first. It is written first too, in case time runs out."""
         if not runs:
             return
         try:
@@ -76,13 +76,14 @@ class Autosave:
                 os.utime(path, (now, now - rank / 1000))
         except OSError as error:
             raise InputError(f"Cannot write {plain(folder())}: {reason(error)}.") from None
-        self._tidy()
+        self._tidy({f"{self._name}-{slot}.npz" for slot, _ in runs})
 
-    def _tidy(self) -> None:
+    def _tidy(self, current: set[str]) -> None:
         used = 0
         for count, (path, status) in enumerate(_newest_first(), 1):
             used += status.st_size
-            is_surplus = _owner(path) not in (None, self._name) and (used > MAX_FOLDER_BYTES or count > MAX_FILES)
+            is_over = used > MAX_FOLDER_BYTES or count > MAX_FILES
+            is_surplus = path.name not in current and (owner := _owner(path)) and (is_over or owner == self._name)
             if is_surplus or (path.suffix == ".part" and time.time() - status.st_mtime > _ABANDONED_SECONDS):
                 with suppress(OSError):
                     path.unlink()

@@ -41,9 +41,13 @@ class SavedRun:
     history: Series | None = None
     checkpoints: tuple[Checkpoint, ...] = ()
 
-    def compact(self) -> "SavedRun":
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.step or self.recipe.log or (self.history and len(self.history.steps)))
+
+    def compact(self, limit: int = LARGE_BYTES) -> "SavedRun":
         size = sum(array.nbytes for checkpoint in self.checkpoints[-1:] for array in checkpoint.state.values())
-        return self if size <= LARGE_BYTES else replace(self, checkpoints=())
+        return self if size <= limit else replace(self, checkpoints=())
 
     def changed(self, changes: dict[str, Any]) -> "SavedRun":
         recipe = self.recipe.changed(self.step, changes)

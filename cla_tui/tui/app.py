@@ -67,7 +67,7 @@ class LiveApp(App[None]):
         self.dashboard = Dashboard(self.worker, self.pacer, look, self.keeper)
         self.failure: Exception | None = None
         self._event_loop: asyncio.AbstractEventLoop | None = None
-        self._news_is_pending = False
+        self._news_is_pending = self._quits_after_writing = False
         self._deadline: float | None = None  # for quitting
 
     def get_default_screen(self) -> Screen[Any]:
@@ -75,7 +75,7 @@ class LiveApp(App[None]):
 
     def pop_screen(self) -> AwaitComplete:
         """The command palette closes itself twice when enter is pressed twice quickly."""
-        return AwaitComplete.nothing() if self.screen is self.dashboard else super().pop_screen()
+        return AwaitComplete() if self.screen is self.dashboard else super().pop_screen()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [NoColor()] if self.look.colors == "none" else []
@@ -91,7 +91,7 @@ class LiveApp(App[None]):
         self._event_loop, self.pacer.terminal = asyncio.get_running_loop(), terminal_of(self)
         if self.pacer.terminal:
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                self._event_loop.add_signal_handler(number, self.call_later, self.action_quit)
+                self._event_loop.add_signal_handler(number, self.call_later, self._quit)
             self.pacer.probe()
         self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh(layout=True))
         self.set_interval(AUTOSAVE_SECONDS, self.keeper.autosave)
@@ -139,9 +139,18 @@ class LiveApp(App[None]):
                 self.keeper.begin_last_autosave()
 
     async def action_quit(self) -> None:
+        if self.keeper.unfinished() and not self._quits_after_writing:
+            self._quits_after_writing = True
+            self.dashboard.tell(f"Quitting once {self.keeper.unfinished()[0]} is written. Press q again to quit now.")
+            self.set_interval(0.05, lambda: None if self.keeper.unfinished() else self._quit())
+        else:
+            self._quit()
+
+    def _quit(self) -> None:
         """Answers that are still on their way would end up typed at the shell, so it waits for them a little."""
-        self._begin_quitting()
-        self._leave_by(time.monotonic() + _LAST_ANSWERS_SECONDS, self.exit)
+        if self._deadline is None:
+            self._begin_quitting()
+            self._leave_by(time.monotonic() + _LAST_ANSWERS_SECONDS, self.exit)
 
     def action_suspend_process(self) -> None:
         def suspend() -> None:

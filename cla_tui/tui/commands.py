@@ -39,7 +39,7 @@ COMMANDS = (
     Command("", "jump", "Jump to a step"),
     Command("r", "desk('restart')", "Restart", "restart"),
     Command("R", "desk('reseed')", "Restart with a new seed"),
-    Command("u", "desk('undo')", "Undo a restart or a load"),
+    Command("u", "desk('undo')", "Undo a restart, load, paint"),
     Command("U", "desk('redo')", "Redo that"),
     Command("↑", "select(-1)", "Previous parameter"),
     Command("↓", "select(1)", "Next parameter"),

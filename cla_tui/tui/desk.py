@@ -10,7 +10,7 @@ from cla_tui.core.errors import InputError
 from cla_tui.core.parameters import Change, spelled
 from cla_tui.runs.problems import is_own
 from cla_tui.runs.recipe import Paint, Recipe
-from cla_tui.runs.saved import SavedRun
+from cla_tui.runs.saved import LARGE_BYTES, SavedRun
 from cla_tui.runs.settings import Setting, fresh_seed, parse, restarted
 from cla_tui.runs.sources import automaton_recipe, open_source
 from cla_tui.tui.lens import Lens
@@ -19,6 +19,7 @@ from cla_tui.tui.snapshot import Room
 
 UNDO_DEPTH = 10
 _KEY_REPEAT_SECONDS = 0.4
+_STROKE_SECONDS = 2
 
 
 def slot_of(recipe: Recipe) -> str:
@@ -36,11 +37,17 @@ class Desk:
     """Its public methods are the app's commands. One may return a message for the user, or raise InputError."""
 
     def __init__(self, runs: Sequence[SavedRun], *, paused: bool) -> None:
-        """The first run is shown."""
+        """The first run is shown. One whose slot is taken was replaced earlier, and `undo` brings it back."""
         self.paused, self.shows_band, self.room = paused, False, Room()
-        self._parked = {slot_of(saved.recipe): Parked(saved) for saved in runs[1:]}
+        self._parked: dict[str, Parked] = {}
         self._undo: deque[_Before] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Before] = deque(maxlen=UNDO_DEPTH)
+        for saved in runs[1:]:
+            if (slot := slot_of(saved.recipe)) in (slot_of(runs[0].recipe), *self._parked):
+                self._undo.appendleft(_Before(slot, slot, Parked(saved)))
+            else:
+                self._parked[slot] = Parked(saved)
+        self._last_paint = -1, 0.0
         self._last_nudge = "", 0.0
         self.session = Session(Parked(runs[0]))
         self.lens = Lens(self.session.model)
@@ -50,12 +57,16 @@ class Desk:
         return slot_of(self.session.recipe)
 
     def open_runs(self, *, in_outline: bool = False) -> list[tuple[str, SavedRun]]:
-        """By slot, with the one in view first. Empty if none has begun, so that a glance hides no earlier work."""
-        session = self.session
-        shown = session.outline() if in_outline else session.parked().saved
+        """By name: the one in view, the parked ones, and those that were replaced, latest first.
+
+        Empty if none has begun, so that a glance at the app hides no earlier work.
+        """
+        shown = self.session.outline() if in_outline else self.session.parked().saved
         runs = [(self.slot, shown), *((slot, parked.saved.compact()) for slot, parked in self._parked.items())]
-        has_begun = session.timeline.history.last_step or any(saved.step or saved.recipe.log for _, saved in runs)
-        return runs if has_begun else []
+        for age, before in enumerate(reversed(self._undo)):
+            if before.replaced and before.replaced.saved.has_begun:
+                runs.append((f"undo{age}_{before.slot}", before.replaced.saved.compact(LARGE_BYTES // 4)))
+        return runs if self.session.timeline.history.last_step or any(saved.has_begun for _, saved in runs) else []
 
     def _show(self, parked: Parked) -> _Before:
         """Put a run in its slot and in view. If it fails to open, nothing changes."""
@@ -68,7 +79,7 @@ class Desk:
         shape = [(s.model.extent(s.model.params), s.model.brushes(), type(s.model)) for s in (old, session)]
         if shape[0] != shape[1]:
             self.lens = Lens(session.model)
-        self.session = session
+        self.session, self._last_paint = session, (-1, 0.0)
         return before
 
     def _remember(self, before: _Before) -> None:
@@ -120,16 +131,14 @@ class Desk:
         self._return_to(self._redo, self._undo)
         return "Redone."
 
-    def _revise(self, recipe: Recipe) -> str:
+    def _revise(self, recipe: Recipe, *, undoable: bool = False) -> str:
         session = self.session
-        has_future = session.timeline.history.last_step > session.step
-        before = (
-            _Before(self.slot, self.slot, session.parked()) if has_future and recipe.log != session.recipe.log else None
-        )
+        branches = session.timeline.history.last_step > session.step and recipe.log != session.recipe.log
+        before = _Before(self.slot, self.slot, session.parked()) if branches or undoable else None
         session.revise(recipe)
         if before:
             self._remember(before)
-        return "The run branches here. Press u for the old one." if before else ""
+        return "The run branches here. Press u for the old one." if branches else ""
 
     def set(self, key: str, value: Any, *, undoable: bool = True) -> str:
         session, setting = self.session, Setting(key, value, "the app")
@@ -146,7 +155,8 @@ class Desk:
             return ""
         now, value = time.monotonic(), getattr(self.session.model.params, key)
         is_repeat = self._last_nudge[0] == key and now - self._last_nudge[1] < _KEY_REPEAT_SECONDS
-        nudged = self.session.recipe.declarations[key].domain.nudge(value, direction)
+        if (nudged := self.session.recipe.declarations[key].domain.nudge(value, direction)) is None:
+            return f"Press enter to type {key}."
         message = self.set(key, nudged, undoable=not (is_repeat and self._undo and self._undo[-1].slot == self.slot))
         self._last_nudge = (key, time.monotonic()) if nudged != value or is_repeat else ("", 0.0)
         return message
@@ -214,7 +224,10 @@ class Desk:
 
     def paint(self, brush: str | None = None) -> str:
         event = Paint(self.session.step, *self._cursor(), self.lens.brush_size, brush or self.lens.brush)
-        message = self._revise(self.session.recipe.branch(event))
+        step, moment = self._last_paint  # a stroke is undone as a whole
+        is_new_stroke = not self._undo or (event.step != step and time.monotonic() > moment + _STROKE_SECONDS)
+        message = self._revise(self.session.recipe.branch(event), undoable=is_new_stroke)
+        self._last_paint = event.step, time.monotonic()
         if not self.lens.brushes:
             self.lens.brush = event.brush
         return message
@@ -228,5 +241,7 @@ class Desk:
         self.session.model.try_start(text)
         return "Press . for the next tick, or space to run it." if self.paused else ""
 
-    def toggle_band(self) -> None:
+    def toggle_band(self) -> str:
         self.shows_band = not self.shows_band
+        is_hidden = self.lens.cursor or self.room.chart_points <= 2
+        return "The band is on the chart, which is out of view." if self.shows_band and is_hidden else ""

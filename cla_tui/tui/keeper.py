@@ -19,6 +19,7 @@ from cla_tui.runs.saved import SavedRun, write_saved
 from cla_tui.tui.worker import Listener, Worker
 
 AUTOSAVE_SECONDS = 60
+_AUTOSAVE = "the autosave"
 _PATIENCE = 0.3  # with a worker that is busy at exit
 
 
@@ -32,19 +33,15 @@ class Export:
 def exports_of(recipe: Recipe) -> list[Export]:
     model = recipe.model
     answer = (
-        "The rules, as text"
-        if model.is_ring
-        else "The answer, as an image"
-        if model.answer_is_image
-        else "The answer, as text"
+        "Rules, as text" if model.is_ring else "Answer, as an image" if model.answer_is_image else "Answer, as text"
     )
     return [
-        Export("The panels, as PNG", "-panels.png", exports.write_panels),
-        Export("A labeled figure, as PNG, SVG or PDF", "-figure.png", exports.write_figure),
-        Export("The run so far, as GIF", ".gif", exports.write_recording),
-        Export("The history, as CSV", ".csv", exports.write_history),
+        Export("Panels, as PNG", "-panels.png", exports.write_panels),
+        Export("Figure with labels, as PNG, SVG or PDF", "-figure.png", exports.write_figure),
+        Export("GIF of the run so far", ".gif", exports.write_recording),
+        Export("History, as CSV", ".csv", exports.write_history),
         Export(answer, ".png" if model.answer_is_image else ".txt", exports.write_answer),
-        Export("The settings, as a preset", ".toml", exports.write_preset),
+        Export("Settings, as a preset", ".toml", exports.write_preset),
     ]
 
 
@@ -93,7 +90,7 @@ class Keeper:
         return bool(runs)
 
     def autosave(self) -> None:
-        self._in_background("the autosave", lambda: self._write_autosave(AUTOSAVE_SECONDS / 2))
+        self._in_background(_AUTOSAVE, lambda: self._write_autosave(AUTOSAVE_SECONDS / 2))
 
     def begin_last_autosave(self) -> None:
         def work() -> None:
@@ -105,11 +102,15 @@ class Keeper:
             except InputError as error:
                 self.farewells.append(str(error))
 
-        self._in_background("the autosave", work)
+        self._in_background(_AUTOSAVE, work)
+
+    def unfinished(self) -> list[str]:
+        """The files that the user asked for and that are still being written."""
+        return [what for thread, what in self._threads.items() if thread.is_alive() and what != _AUTOSAVE]
 
     def finish(self, deadline: float) -> None:
         for thread, what in self._threads.items():
-            thread.join(max(deadline - time.monotonic(), 5 * (what == "the autosave")))
+            thread.join(max(deadline - time.monotonic(), 5 * (what == _AUTOSAVE)))
             if thread.is_alive():
                 self.farewells.append(f"Quit before {what} was written.")
         discard_drafts()
@@ -129,10 +130,11 @@ class Keeper:
     def export(self, export: Export, path: Path) -> None:
         def work(saved: SavedRun) -> str:
             export.write(path, Run(saved, whole_history=False))
-            command = as_command(saved.recipe, saved.step)
-            if saved.recipe.until(saved.step):  # no command can spell out edits, so the run goes beside the export
-                write_saved(beside := free_name(str(path.with_suffix("")), ".npz"), saved)
-                command = shlex.join(["cla-tui", "run", *_opening(beside, saved.recipe), "--steps", "0"])
-            return f"Wrote {path}. To reproduce the run: {command}"
+            if not saved.recipe.until(saved.step):
+                return f"Wrote {path}. To reproduce the run: {as_command(saved.recipe, saved.step)}"
+            # No command can spell out edits, so the recipe goes beside the export.
+            write_saved(beside := free_name(str(path.with_suffix("")), ".npz"), SavedRun(saved.recipe, saved.step))
+            command = shlex.join(["cla-tui", "run", *_opening(beside, saved.recipe), "--steps", "0"])
+            return f"Wrote {path}, and your changes in mid-run to {beside}. To reproduce the run: {command}"
 
         self._with_run(path, work)

@@ -17,6 +17,7 @@ class Needs:
     footer_rows: int
     maximized: int | None
     inspecting: bool
+    parameter_width: int
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,14 @@ def _beside(region: Region, right_width: int) -> tuple[Region, Region]:
     return Region(left.x, left.y, left.width - 1 - (region.width >= 100), left.height), right
 
 
-def _lower(region: Region) -> tuple[Region, Region]:
+def _lower(region: Region, needs: Needs) -> tuple[Region, Region]:
     """The chart and the parameters. With room to spare, the parameters get their help beside them."""
-    return _beside(region, 84 if region.width >= 180 and region.height >= 14 else min(max(region.width // 3, 36), 48))
+    return _beside(
+        region,
+        84
+        if region.width >= 180 and region.height >= 14
+        else min(max(region.width // 3, 36, needs.parameter_width), region.width // 2 + 6, 48),
+    )
 
 
 def _picture_rows(needs: Needs, width: int, most: int) -> int:
@@ -58,20 +64,22 @@ def _body(body: Region, needs: Needs) -> tuple[list[Region | None], Region]:
         top, lower = body.split_horizontal(body.height - (lower_rows if shows_inspector else 2 + (body.width < 120)))
         panels: list[Region | None] = [top if at == needs.maximized else None for at in range(4)]
         if shows_inspector:
-            panels[CHART], lower = _lower(lower)
+            panels[CHART], lower = _lower(lower, needs)
         return panels, lower
     third = (body.width - 2) // 3
     if needs.height is None:
         lower_rows = max(lower_rows, body.height * 3 // 10)
     if needs.height is not None or needs.width <= third:
         top, lower = body.split_horizontal(_picture_rows(needs, third, body.height - lower_rows - 2) + 2)
-        chart, parameters = _lower(lower)
+        chart, parameters = _lower(lower, needs)
         return [*_columns(top, 3), chart], parameters
     if 2 * needs.width < body.width:
         top, lower = body.split_horizontal(body.height - lower_rows)
-        (diagram, right), (chart, parameters) = _columns(top, 2), _lower(lower)
+        (diagram, right), (chart, parameters) = _columns(top, 2), _lower(lower, needs)
         return [diagram, *right.split_horizontal(right.height // 2), chart], parameters
-    left, side = _beside(body, min(max(body.width - needs.width - 1, 30 if body.width < 110 else 40), 60))
+    left, side = _beside(
+        body, min(max(body.width - needs.width - 1, min(needs.parameter_width, 36), 30 if body.width < 110 else 40), 60)
+    )
     diagram, others = left.split_horizontal(left.height - 2 * (left.height * 2 // 7))
     chart, parameters = side.split_horizontal(side.height - (8 if side.height < 30 else 13))
     return [diagram, *others.split_horizontal(others.height // 2), chart], parameters

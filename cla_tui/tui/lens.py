@@ -51,7 +51,7 @@ class Lens:
         """Move the cursor if there is one, and else the view."""
         layer, width, height = self._measure(model, room)
         scale = self.view.scale_for(layer, width, height)
-        across, down = scale.cells(width), scale.cells(height)
+        across, down = scale.cells(width), scale.downward(layer).cells(height)
         if self.cursor is None or (self._scrolls and dy):
             self.pan(model, room, dx * max(across // 4, 1), dy * max(down // 4, 1))
             return

@@ -59,7 +59,7 @@ class Photographer:
             params=model.params,
             step=model.step,
             paused=desk.paused,
-            metrics=tuple(model.latest.tolist()),
+            metrics=tuple((session.before() if session.phase == 0 else model).latest.tolist()),
             speed=0 if desk.paused else session.speed,
             stage=session.stage,
             activity=session.activity,
@@ -101,6 +101,7 @@ class Photographer:
             steps, values = session.previous.until(end).sampled(desk.room.chart_points)
             curves.append(Curve("previous", Role.PREVIOUS, steps, values[:, columns[0]]))
         if desk.shows_band and (band := self._band(session.recipe, columns[0], min(end, _LONGEST_BAND))):
+            del curves[1 : len(columns)]  # the band is for the main curve, and the others would crowd it
             curves.append(Curve(f"median of {band.seeds}", Role.MEDIAN, band.steps, band.median))
             curves.append(Curve("10–90%", Role.BAND, band.steps, band.high, band.low))
         return Chart(tuple(curves), end, tuple((event.step, str(event)) for event in session.recipe.until(model.step)))

@@ -31,7 +31,7 @@ class Session:
     def __init__(self, parked: Parked) -> None:
         self.timeline = Timeline(parked.saved, memory=CHECKPOINT_BYTES)
         self.previous = parked.previous
-        self.phase: int | None = None  # the last part of this step that is shown, if not all of it is
+        self.phase: int | None = None  # the last part of this step that is shown, when going part by part
         self.looks_back = False  # whether the state before this step is needed, for the inspector
         self._journey = self.timeline.step, parked.saved.step  # from where and to where it is being replayed
         self._owed, self._clock = 0.0, time.monotonic()
@@ -90,15 +90,19 @@ class Session:
     def stop_traveling(self) -> None:
         self._journey = 0, 0
 
+    @property
+    def _is_in_mid_step(self) -> bool:
+        return self.phase is not None and self.phase + 1 < len(self.model.phases)
+
     def next_phase(self) -> None:
-        if self.phase is None:
+        if self._is_in_mid_step:
+            self.phase = (self.phase or 0) + 1
+        else:
             self.step_once()
             self.phase = 0
-        else:
-            self.phase = self.phase + 1 if self.phase + 2 < len(self.model.phases) else None
 
     def step_once(self) -> None:
-        if self.phase is not None:
+        if self._is_in_mid_step:
             self.phase = None
         elif self.model.solved:
             raise InputError("It is solved, and holds here until you edit it. Press i to paint, or b to go back.")

@@ -48,7 +48,7 @@ class Dashboard(MouseStage):
 
     async def _ask_path(self, ending: str, then: Callable[[Path], None]) -> None:
         async def confirm(text: str) -> None:
-            if not text:
+            if not text.strip("."):
                 return
             path = Path(os.path.expanduser(text))  # noqa: PTH111 (it never raises)
             if path.suffix.lower() != (suffix := Path("name" + ending).suffix) and (

@@ -22,7 +22,7 @@ class Stage(Screen[None]):
         self.worker, self.pacer = worker, pacer
         self.board, self.composition, self.controls = Board(look), Composition(look), Controls()
         self._frame: Frame = worker.latest.frame
-        self._room = Room()
+        self._room, self._was_watching = Room(), False
         self._asked_for = 0, False  # the command that last paused or resumed, and which it did
 
     @property
@@ -61,6 +61,11 @@ class Stage(Screen[None]):
         snapshot, controls = self.snapshot, self.controls
         if controls.parameter not in (keys := keys_of(snapshot.recipe)):
             controls.parameter = keys[0]
+        if (
+            is_watching := snapshot.recipe.model.is_ring and not (snapshot.params.steps or snapshot.step)
+        ) != self._was_watching:
+            # With nothing evolving, only the diagram has anything to show.
+            self._was_watching, controls.maximized, controls.active = is_watching, is_watching, 0
         rate = None if self.is_paused else self.pacer.limited_rate()
         activity = _COMPILING if self.worker.is_compiling else snapshot.activity
         remark = "" if rate is None else f"link: {rate:.0f} fps "

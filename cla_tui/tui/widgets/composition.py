@@ -65,7 +65,15 @@ class Composition:
             footer = lines.message(text, width, is_error=controls.is_error and bool(controls.message))
         across, down = model.extent(snapshot.params)
         maximized = controls.active if controls.maximized else None
-        needs = Needs(across * grain, down and down * grain, model.note_lines, len(footer), maximized, inspecting)
+        needs = Needs(
+            across * grain,
+            down and down * grain,
+            model.note_lines,
+            len(footer),
+            maximized,
+            inspecting,
+            parameters.two_column_width(snapshot),
+        )
         self._arrangement = placed = arrange(width, height, needs)
         if placed is None:
             text = "Too small: needs {}x{}, and is best from 80x24. It is {}x{}.".format(*SMALLEST, *size)
@@ -108,7 +116,7 @@ class Composition:
         name = snapshot.recipe.model.titles[number]
         if number != CHART:
             picture = snapshot.frame.pictures[number]
-            legend = lines.picture_legend(picture, area.width, self._look) if picture else []
+            legend = lines.picture_legend(picture, area.width - 1, self._look) if picture else []
             return title(name, note=picture.framing if picture else ""), self._cells(number, picture, area), legend
         if inspection := snapshot.inspection:
             brush = f"x paints {snapshot.brush}" if snapshot.brush else "x paints a rule"

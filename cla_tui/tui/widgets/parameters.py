@@ -34,6 +34,20 @@ def _entry(snapshot: Snapshot, key: str, selected: str) -> Line:
     ]
 
 
+def two_column_width(snapshot: Snapshot) -> int:
+    widths = [width_of(_entry(snapshot, key, "")) for key in keys_of(snapshot.recipe)]
+    half = -(-len(widths) // 2)
+    return max(widths[:half]) + 1 + max(widths[half:])
+
+
+def _squeezed(entry: Line, width: int) -> Line:
+    """The name gives way first, because part of a number would read as another number."""
+    mark, name, value = entry
+    if (excess := width_of(entry) - width) > 0 and len(name.text) - excess > 4:
+        name = name._replace(text=name.text[: -excess - 2] + "… ")
+    return fitted([mark, name, value, Span("")], width)
+
+
 def panel(snapshot: Snapshot, selected: str, width: int, height: int) -> list[Line]:
     keys, framed = keys_of(snapshot.recipe), height >= 5
     rows = height - 2 * framed + (framed and len(keys) > 2 * (height - 2))  # the legend gives way first
@@ -45,7 +59,7 @@ def panel(snapshot: Snapshot, selected: str, width: int, height: int) -> list[Li
     lines: list[list[Span]] = [[] for _ in range(rows)]
     for column, its_width in zip(columns, widths, strict=True):
         for line, entry in zip(lines, column, strict=False):
-            line += [*[Span(" ")] * bool(line), *fitted([*entry, Span("")], its_width)]
+            line += [*[Span(" ")] * bool(line), *_squeezed(entry, its_width)]
     if len(columns) == 1 and width - widths[0] > 50:
         for line, key in zip(lines, keys, strict=True):
             line.append(Span("  " + snapshot.recipe.declarations[key].help, DIM))
