@@ -169,23 +169,8 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
     write_graph(36, queens(6))
     (elsewhere := tmp_path / "elsewhere").mkdir()  # the workers cannot see the graph
-    command = [
-        *APP,
-        *[
-            "sweep",
-            "coloring",
-            "--set",
-            "graph=graph.col",
-            "--vary",
-            "actions=6,7",
-            "--runs",
-            "20",
-            "--steps",
-            "100000",
-            "--seed",
-            "1",
-        ],
-    ]
+    words = "sweep coloring --set graph=graph.col --vary actions=6,7 --runs 20 --steps 100000 --seed 1"
+    command = [*APP, *words.split()]
     subprocess.run([*command, "--output", "local.csv"], check=True)
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
