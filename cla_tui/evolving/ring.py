@@ -195,7 +195,8 @@ class Ring(Model):
             figures = f"precision {percent(test.precision)}, solved {percent(test.solved)}"
             return f"{label}: {figures} ({conditions(params, test.cases)})", test.precision
 
-        asides = {"baseline": Aside(setting, baseline)} if params.radius == 1 else {}
+        # Not before the first generation, which on a cold cache would wait while this compiles.
+        asides = {"baseline": Aside(setting, baseline)} if params.radius == 1 and self.step else {}
         if self.step >= params.steps:
             asides["result"] = Aside((*setting, params.seed, label, tables.tobytes()), result)
         return asides
