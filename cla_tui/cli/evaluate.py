@@ -73,7 +73,7 @@ def execute(arguments: argparse.Namespace) -> int:
             for so_far in evaluations(opened.ring, arguments.test_cases, arguments.exact, arguments.jobs, progress):
                 result = so_far
     except KeyboardInterrupt:
-        print("Interrupted." + " These figures are for the cases that were run." * bool(result), file=sys.stderr)
+        print("Interrupted. These figures are for the cases run so far." if result else "Interrupted.", file=sys.stderr)
         raise
     finally:
         if result:

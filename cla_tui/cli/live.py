@@ -48,7 +48,7 @@ def _runs(arguments: argparse.Namespace) -> list["SavedRun"]:
             raise InputError(
                 "--resume opens the last runs, so it takes no --rules, and no SOURCE but your own .py file."
             )
-        return autosave.resume([*[Setting("problem", source, "SOURCE")] * (source is not None), *changes])
+        return autosave.resume(changes if source is None else [Setting("problem", source, "SOURCE"), *changes])
     if arguments.rules is not None:
         return [SavedRun(automaton_recipe(source, arguments.rules, changes))]
     return [open_source("consensus" if source is None else source, changes)]

@@ -44,7 +44,7 @@ def _check_image(path: str) -> None:
 def _check(arguments: argparse.Namespace, saved: SavedRun, target: int) -> None:
     recipe, changes = saved.recipe, overrides(arguments)
     if not arguments.save:  # a saved run would take these with it
-        refuse(["speed", *["steps"] * (arguments.steps is not None)], changes, "this run")
+        refuse(["speed"] if arguments.steps is None else ["speed", "steps"], changes, "this run")
         if 0 < saved.step == target:
             steering = [key for key, declared in recipe.declarations.items() if declared.change is Change.STEERS]
             refuse(steering, changes, "a run that takes no more steps. Add --steps")
@@ -93,7 +93,8 @@ def _report(arguments: argparse.Namespace, run: Run, test: Evaluation | None) ->
         output.print_json(data | ({"notes": notes} if notes else {}))
     else:
         output.print_fields(fields)
-        print(*notes, sep="\n", end="\n" * bool(notes))
+        for note in notes:
+            print(note)
 
 
 def _work(arguments: argparse.Namespace, run: Run, target: int) -> Iterator[Evaluation]:

@@ -35,7 +35,9 @@ def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], f
         }
         output.print_json(heading | result)
     else:
-        rounds = f"{found.rounds}" + ", and it stopped because these rules solve every start" * found.is_perfect
+        rounds = str(found.rounds)
+        if found.is_perfect:
+            rounds += ", and it stopped because these rules solve every start"
         fields = output.parameter_fields(values) | {"rounds": rounds} | output.rule_fields(found.rules)
         output.print_fields(fields | output.test_fields(found.test, conditions(ring.params, found.test.cases)))
     if arguments.output:

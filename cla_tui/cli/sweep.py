@@ -40,7 +40,7 @@ def _vary(texts: list[str]) -> dict[str, list[str]]:
 
 def _figure(metric: Metric, runs: int, mean: float, low: float, high: float, count: float) -> str:
     interval = "" if math.isnan(low) else f" ({metric.text(low)} to {metric.text(high)})"
-    return metric.text(mean) + interval + f" in {count:.0f}" * bool(0 < count < runs)
+    return metric.text(mean) + interval + (f" in {count:.0f}" if 0 < count < runs else "")
 
 
 def _report(table: SweepTable, plot: str | None) -> None:
@@ -63,7 +63,9 @@ def _report(table: SweepTable, plot: str | None) -> None:
     labels, varied = [",".join(combination) or "all" for combination in combinations], ", ".join(sweep.keys)
     if len(counts) > 1:
         charted = next(metric for metric in figures if metric.is_share)
-        print(f"\nMean {charted.name}, by {varied}" + f" (the first {_MOST_BARS}):" * (len(counts) > _MOST_BARS))
+        print(
+            f"\nMean {charted.name}, by {varied}" + (f" (the first {_MOST_BARS}):" if len(counts) > _MOST_BARS else ":")
+        )
         output.print_bars(labels[:_MOST_BARS], figures[charted][:_MOST_BARS, 0].tolist())
     if plot:
         from cla_tui.render.figures import write_intervals
@@ -81,7 +83,7 @@ def execute(arguments: argparse.Namespace) -> int:
         with output.progress_bar("Sweeping") as progress:
             table.fill(arguments.jobs, arguments.scheduler, progress)
     except KeyboardInterrupt:
-        advice = " Repeat the command to go on." * bool(arguments.output)
+        advice = " Repeat the command to go on." if arguments.output else ""
         print(f"Interrupted after {len(table):,} runs.{advice}", file=sys.stderr)
         if len(table):
             _report(table, arguments.plot)

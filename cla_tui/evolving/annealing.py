@@ -16,6 +16,7 @@ SOLVED_WEIGHT = 0.1
 """An automaton's merit is its precision plus this much of its solved share."""
 
 _DOUBT = 0.004  # about how much one block misjudges a small change in merit
+_FLIPPED_CELLS, _FLIPPED_BITS, _LUCK = 6, 10, 14  # where these begin among a trial's random draws
 
 
 class Walk(NamedTuple):
@@ -72,23 +73,24 @@ def _mirrored(entry: int, size: int) -> int:
 def _propose(tables: Array, trial: Array, draws: Array) -> bool:
     """Make `trial` a variation of `tables`, and say whether it differs. Both tasks look the same in a mirror."""
     cells, size = tables.shape
-    kind, first, source = draws[0], _place(tables, draws[1], draws[2]), _place(tables, draws[3], draws[4])
-    length, period = 1 + int(draws[5] * draws[5] * draws[6] * cells), cells
+    kind, reach, spread, detail = draws[0], draws[5], draws[6], draws[7]
+    first, source = _place(tables, draws[1], draws[2]), _place(tables, draws[3], draws[4])
+    length, period = 1 + int(reach * reach * spread * cells), cells
     copy_tables(tables, trial)
     if kind < 0.5:  # flip bits in nearby cells: a better seam often needs several changes at once
-        for flip in range(1 + int(draws[5] * 4)):
-            trial[(first + int(draws[6 + flip] * 3)) % cells, int(draws[10 + flip] * size)] ^= 1
+        for flip in range(1 + int(reach * 4)):
+            trial[(first + int(draws[_FLIPPED_CELLS + flip] * 3)) % cells, int(draws[_FLIPPED_BITS + flip] * size)] ^= 1
         length = 0
     elif kind < 0.53:  # flip a bit in every cell that has this rule
         for cell in range(cells):
-            trial[cell, int(draws[7] * size)] ^= _same_rule(tables, cell, first)
+            trial[cell, int(detail * size)] ^= _same_rule(tables, cell, first)
         length = 0
     elif kind < 0.7:  # slide a stretch by one cell
-        source, length = first + (1 if draws[7] < 0.5 else cells - 1), 1 + int(draws[5] * draws[6] * cells)
+        source, length = first + (1 if detail < 0.5 else cells - 1), 1 + int(reach * spread * cells)
     elif kind < 0.78:  # spread one rule
         period = 1
     elif kind < 0.82:  # repeat a stretch all the way around
-        source, length, period = first, cells, 1 + int(draws[7] * cells / 2)
+        source, length, period = first, cells, 1 + int(detail * cells / 2)
     for step in range(length):  # or else copy a stretch from elsewhere, as it is or mirrored
         for entry in range(size):
             if kind < 0.9:
@@ -126,7 +128,8 @@ def wander(bench: Bench, walk: Walk, key: int, effort: int, temperature: float) 
             continue
         write_program(walk.trial, walk.program)
         # Three draws make a tail like Metropolis's without a logarithm, whose last bit differs between machines.
-        allowed, gain = -8 * temperature * walk.draws[14] * walk.draws[15] * walk.draws[16], 0.0
+        luck = walk.draws[_LUCK:]
+        allowed, gain = -8 * temperature * luck[0] * luck[1] * luck[2], 0.0
         for count in range(1, blocks + 1):
             block = (attempt + count) % blocks
             walk.merits[1, block] = _merit(bench, walk.program, walk.starts[block])
@@ -141,6 +144,8 @@ def wander(bench: Bench, walk: Walk, key: int, effort: int, temperature: float) 
 
 def new_walk(bench: Bench, tables: Array, key: int, blocks: int) -> Walk:
     starts = aligned_zeros((blocks, len(tables) + 1, LANES), np.uint32)
-    walk = Walk(tables.copy(), tables.copy(), new_program(tables), starts, np.zeros((2, blocks)), share_buffer(17))
+    walk = Walk(
+        tables.copy(), tables.copy(), new_program(tables), starts, np.zeros((2, blocks)), share_buffer(_LUCK + 3)
+    )
     _prepare(bench, walk, key)
     return walk

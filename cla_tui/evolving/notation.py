@@ -108,7 +108,7 @@ class Written:
         if max(self.numbers) > largest:
             raise InputError(
                 f"Rule {quoted(max(self.numbers))} is too large for radius {radius}, whose rules run from 0 to "
-                f"{largest}." + " Set a larger radius if you meant one." * (radius < 3)
+                f"{largest}." + (" Set a larger radius if you meant one." if radius < 3 else "")
             )
         return Rules(self.numbers * (1 if self.cells else cells), radius)
 

@@ -10,13 +10,13 @@ _MOST_LISTED = 3
 def listed(names: tuple[str, ...], chances: Array) -> str:
     likely = [action for action in np.argsort(-chances, kind="stable") if chances[action] >= 0.0005 or len(names) == 2]
     text = " ".join(f"P({names[action]}) {chances[action]:.3f}" for action in likely[:_MOST_LISTED])
-    return text + " …" * (len(likely) > _MOST_LISTED)
+    return f"{text} …" if len(likely) > _MOST_LISTED else text
 
 
 def counted(names: tuple[str, ...], actions: Array) -> str:
     counts = np.bincount(actions, minlength=len(names))[: len(names)]
     commonest = [action for action in np.argsort(-counts, kind="stable") if counts[action]]
-    return " ".join(names[action] + f"×{counts[action]}" * bool(counts[action] > 1) for action in commonest) or "none"
+    return " ".join(f"{names[a]}×{counts[a]}" if counts[a] > 1 else names[a] for a in commonest) or "none"
 
 
 def update(names: tuple[str, ...], chances: Array, action: int, rewarded: bool, rate: float) -> list[str]:

@@ -230,7 +230,8 @@ class Grid(Model):
             ]
         else:
             lines.insert(0, "It has not chosen yet.")
-        title += " (painted)" * bool(self.rewards[cell] >= _PAINTED)
+        if self.rewards[cell] >= _PAINTED:
+            title += " (painted)"
         return Inspection(title, tuple(lines), tuple(map(self.sheet.position, self.related(cell))))
 
     def chosen(self) -> Array:

@@ -41,7 +41,7 @@ class _Pen(dict[int, tuple[str, "_Pen"]]):
         else:
             ways = [("▀", top, bottom), ("▄", bottom, top)]
         glyph, ink, paper = min(ways, key=lambda way: (way[1] != foreground) + (way[2] != background))
-        changes = [sgr(ink, 30)] * (ink != foreground) + [sgr(paper, 40)] * (paper != background)
+        changes = [sgr(new, base) for new, old, base in ((ink, foreground, 30), (paper, background, 40)) if new != old]
         self[packed] = (f"\x1b[{';'.join(changes)}m{glyph}" if changes else glyph), self._encoder.pen(ink, paper)
         return self[packed]
 

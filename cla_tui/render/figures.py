@@ -90,7 +90,7 @@ def write_run(
             rows[:, column],
             f"C{column}",
             label=metric.name,
-            marker="o" * int(np.isfinite(rows[:, column]).sum() < 30),
+            marker="o" if np.isfinite(rows[:, column]).sum() < 30 else "",
         )
         its_axes.set_ylabel("share" if metric.is_share else metric.name)
     for step, label in marks[-20:]:

@@ -32,7 +32,9 @@ class Scale(NamedTuple):
 
 def fitting(layer: Layer, width: int, height: int) -> Scale:
     """The largest scale that shows all of a layer, or all of its width if it scrolls."""
-    sides = [(layer.width, max(width, 1))] + [(layer.height, max(height, 1))] * (layer.first_moment is None)
+    sides = [(layer.width, max(width, 1))]
+    if layer.first_moment is None:
+        sides.append((layer.height, max(height, 1)))
     zoom = min(pixels // cells for cells, pixels in sides)
     return Scale(zoom) if zoom else Scale(shrink=max(-(-cells // pixels) for cells, pixels in sides))
 

@@ -28,7 +28,7 @@ def as_template(name: str) -> str:
     lines = []
     for key, declared in recipe.declarations.items():
         value = 1 if key == "seed" and key not in given else getattr(recipe.params, key)
-        line = "# " * (key not in given) + plain(tomli_w.dumps({key: value}).strip())
+        line = ("" if key in given else "# ") + plain(tomli_w.dumps({key: value}).strip())
         lines.append(line if key in ("problem", "description") else f"{line:<27} # {declared.help}")
     return "\n".join(lines) + "\n"
 

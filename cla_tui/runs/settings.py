@@ -48,9 +48,8 @@ def parse(setting: Setting, model: type[Model]) -> Any:
 def refuse(keys: Iterable[str], overrides: Iterable[Setting], command: str) -> None:
     for setting in overrides:
         if setting.key in keys:
-            hint = " For the number of starts to test on, use --test-cases." * (
-                setting.key == "cases" and command != "search"
-            )
+            is_mix_up = setting.key == "cases" and command != "search"
+            hint = " To choose how many starts are tested, use --test-cases." if is_mix_up else ""
             raise InputError(
                 f"{setting.key} = {quoted(setting.value)} (from {setting.origin}) has no effect on {command}.{hint}"
             )

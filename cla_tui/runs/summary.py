@@ -49,5 +49,5 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[tuple[int
         return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
     counts = [(combination, len(group)) for combination, group in groups.items()]
-    metrics = (*results, *[_SOLVED_AT] * model.has_end, *model.metrics)
+    metrics = (*results, _SOLVED_AT, *model.metrics) if model.has_end else (*results, *model.metrics)
     return counts, {metric: np.array([figures(metric, group) for group in groups.values()]) for metric in metrics}

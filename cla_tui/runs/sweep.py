@@ -43,7 +43,7 @@ class Sweep:
 
     def columns(self) -> list[str]:
         model = self.recipes[0].model
-        results = ["precision", "solved", "rules"] if model.is_ring else ["solved"] * model.has_end
+        results = ["precision", "solved", "rules"] if model.is_ring else ["solved"] if model.has_end else []
         return [*self.varied(0), "seed", "step", *(metric.name for metric in model.metrics), *results]
 
     def fingerprint(self) -> str:

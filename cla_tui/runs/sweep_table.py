@@ -20,7 +20,8 @@ _STAMP = "sweep"  # the column that holds the first seed and a fingerprint of th
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return "'" * value.startswith(("=", "+", "-", "@")) + plain(value)  # a spreadsheet would run it as a formula
+        looks_like_formula = value.startswith(("=", "+", "-", "@"))  # a spreadsheet would run it
+        return plain(f"'{value}" if looks_like_formula else value)
     return "" if value is None else str(value).lower() if isinstance(value, bool) else spelled(value)
 
 
@@ -88,7 +89,8 @@ class SweepTable:
         return f"{self.sweep.seeds[0]}/{self._fingerprint}"
 
     def _lines(self, rows: list[Row], *, with_header: bool) -> bytes:
-        return _csv([*[[*rows[0], _STAMP]] * with_header, *([*row.values(), self._stamp()] for row in rows)])
+        lines = [[*row.values(), self._stamp()] for row in rows]
+        return _csv([[*self.sweep.columns(), _STAMP], *lines] if with_header else lines)
 
     def _add(self, combination: int, outcomes: list[Row]) -> None:
         rows, is_first = [self.sweep.varied(combination) | outcome for outcome in outcomes], not self._rows

@@ -1,94 +1,31 @@
-"""The open runs, one for each problem, and the way back to those that were replaced."""
+"""What the user can do to the open runs."""
 
 import time
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.parameters import Change, spelled
-from cla_tui.runs.problems import is_own
 from cla_tui.runs.recipe import Paint, Recipe
-from cla_tui.runs.saved import LARGE_BYTES, SavedRun
+from cla_tui.runs.saved import SavedRun
 from cla_tui.runs.settings import Setting, fresh_seed, parse, restarted
 from cla_tui.runs.sources import automaton_recipe, open_source
-from cla_tui.tui.lens import Lens
-from cla_tui.tui.session import Parked, Session
+from cla_tui.tui.session import Parked
+from cla_tui.tui.shelf import Before, Shelf
 from cla_tui.tui.snapshot import Room
 
-UNDO_DEPTH = 10
 _KEY_REPEAT_SECONDS = 0.4
 _STROKE_SECONDS = 2
 
 
-def slot_of(recipe: Recipe) -> str:
-    return "own" if is_own(recipe.params.problem) else recipe.params.problem
-
-
-@dataclass(frozen=True)
-class _Before:
-    shown: str
-    slot: str
-    replaced: Parked | None
-
-
-class Desk:
+class Desk(Shelf):
     """Its public methods are the app's commands. One may return a message for the user, or raise InputError."""
 
     def __init__(self, runs: Sequence[SavedRun], *, paused: bool) -> None:
-        """The first run is shown. One whose slot is taken was replaced earlier, and `undo` brings it back."""
+        super().__init__(runs)
         self.paused, self.shows_band, self.room = paused, False, Room()
-        self._parked: dict[str, Parked] = {}
-        self._undo: deque[_Before] = deque(maxlen=UNDO_DEPTH)
-        self._redo: deque[_Before] = deque(maxlen=UNDO_DEPTH)
-        for saved in runs[1:]:
-            if (slot := slot_of(saved.recipe)) in (slot_of(runs[0].recipe), *self._parked):
-                self._undo.appendleft(_Before(slot, slot, Parked(saved)))
-            else:
-                self._parked[slot] = Parked(saved)
-        self._last_paint = -1, 0.0
+        self._last_paint: tuple[int, int, float] = -1, 0, 0.0  # the showing, the step and the time
         self._last_nudge = "", 0.0
-        self.session = Session(Parked(runs[0]))
-        self.lens = Lens(self.session.model)
-
-    @property
-    def slot(self) -> str:
-        return slot_of(self.session.recipe)
-
-    def open_runs(self, *, in_outline: bool = False) -> list[tuple[str, SavedRun]]:
-        """By name: the one in view, the parked ones, and those that were replaced, latest first.
-
-        Empty if none has begun, so that a glance at the app hides no earlier work.
-        """
-        shown = self.session.outline() if in_outline else self.session.parked().saved
-        runs = [(self.slot, shown), *((slot, parked.saved.compact()) for slot, parked in self._parked.items())]
-        for age, before in enumerate(reversed(self._undo)):
-            if before.replaced and before.replaced.saved.has_begun:
-                runs.append((f"undo{age}_{before.slot}", before.replaced.saved.compact(LARGE_BYTES // 4)))
-        return runs if self.session.timeline.history.last_step or any(saved.has_begun for _, saved in runs) else []
-
-    def _show(self, parked: Parked) -> _Before:
-        """Put a run in its slot and in view. If it fails to open, nothing changes."""
-        session, slot, old = Session(parked), slot_of(parked.saved.recipe), self.session
-        leaving = old.parked(any_size=slot != self.slot)
-        replaced = leaving if slot == self.slot else self._parked.pop(slot, None)
-        before = _Before(self.slot, slot, replaced and Parked(replaced.saved.compact(), replaced.previous))
-        if slot != self.slot:
-            self._parked[self.slot] = leaving
-        shape = [(s.model.extent(s.model.params), s.model.brushes(), type(s.model)) for s in (old, session)]
-        if shape[0] != shape[1]:
-            self.lens = Lens(session.model)
-        self.session, self._last_paint = session, (-1, 0.0)
-        return before
-
-    def _remember(self, before: _Before) -> None:
-        self._undo.append(before)
-        self._redo.clear()
-
-    def switch(self, problem: str) -> None:
-        if problem != self.slot:
-            self._show(self._parked.get(problem) or Parked(open_source(problem)))
 
     def load(self, source: str) -> str:
         self._remember(self._show(Parked(open_source(source))))
@@ -110,31 +47,10 @@ class Desk:
     def reseed(self) -> str:
         return self.restart([Setting("seed", fresh_seed(), "the app")])
 
-    def _return_to(self, source: deque[_Before], target: deque[_Before]) -> None:
-        before, shown = source[-1], self.slot
-        replaced = self._show(before.replaced).replaced if before.replaced else None
-        self.switch(before.shown)
-        if not before.replaced and before.slot in self._parked:
-            replaced = self._parked.pop(before.slot)
-        source.pop()
-        target.append(_Before(shown, before.slot, replaced))
-
-    def undo(self) -> str:
-        if not self._undo:
-            raise InputError("There is nothing to undo.")
-        self._return_to(self._undo, self._redo)
-        return "Undone. Press U to redo."
-
-    def redo(self) -> str:
-        if not self._redo:
-            raise InputError("There is nothing to redo.")
-        self._return_to(self._redo, self._undo)
-        return "Redone."
-
     def _revise(self, recipe: Recipe, *, undoable: bool = False) -> str:
         session = self.session
         branches = session.timeline.history.last_step > session.step and recipe.log != session.recipe.log
-        before = _Before(self.slot, self.slot, session.parked()) if branches or undoable else None
+        before = Before(self.slot, self.slot, session.parked()) if branches or undoable else None
         session.revise(recipe)
         if before:
             self._remember(before)
@@ -224,10 +140,12 @@ class Desk:
 
     def paint(self, brush: str | None = None) -> str:
         event = Paint(self.session.step, *self._cursor(), self.lens.brush_size, brush or self.lens.brush)
-        step, moment = self._last_paint  # a stroke is undone as a whole
-        is_new_stroke = not self._undo or (event.step != step and time.monotonic() > moment + _STROKE_SECONDS)
+        showing, step, moment = self._last_paint  # a stroke is undone as a whole
+        is_new_stroke = showing != self._showings or (
+            event.step != step and time.monotonic() > moment + _STROKE_SECONDS
+        )
         message = self._revise(self.session.recipe.branch(event), undoable=is_new_stroke)
-        self._last_paint = event.step, time.monotonic()
+        self._last_paint = self._showings, event.step, time.monotonic()
         if not self.lens.brushes:
             self.lens.brush = event.brush
         return message

@@ -20,6 +20,7 @@ from cla_tui.tui.worker import Listener, Worker
 
 AUTOSAVE_SECONDS = 60
 _AUTOSAVE = "the autosave"
+_SLOW_DISK_SECONDS = 5
 _PATIENCE = 0.3  # with a worker that is busy at exit
 
 
@@ -52,7 +53,7 @@ def free_name(stem: str, ending: str) -> Path:
 
 def _opening(path: Path, recipe: Recipe) -> list[str]:
     problem = recipe.params.problem
-    return [str(path), *["--set", f"problem={problem}"] * is_own(problem)]
+    return [str(path), "--set", f"problem={problem}"] if is_own(problem) else [str(path)]
 
 
 class Keeper:
@@ -97,7 +98,7 @@ class Keeper:
             try:
                 if self._write_autosave(_PATIENCE):
                     problem = self._worker.latest.params.problem
-                    command = shlex.join(["cla-tui", *[problem] * is_own(problem), "--resume"])
+                    command = f"cla-tui {shlex.quote(problem)} --resume" if is_own(problem) else "cla-tui --resume"
                     self.farewells.append(f"To go on from here: {plain(command)}")
             except InputError as error:
                 self.farewells.append(str(error))
@@ -110,7 +111,7 @@ class Keeper:
 
     def finish(self, deadline: float) -> None:
         for thread, what in self._threads.items():
-            thread.join(max(deadline - time.monotonic(), 5 * (what == _AUTOSAVE)))
+            thread.join(_SLOW_DISK_SECONDS if what == _AUTOSAVE else max(deadline - time.monotonic(), 0))
             if thread.is_alive():
                 self.farewells.append(f"Quit before {what} was written.")
         discard_drafts()

@@ -1,8 +1,7 @@
-"""The run in view: its pace, its rewinding and its edits. Only the worker's thread touches it."""
+"""The run in view: its stepping, its rewinding and its edits. Only the worker's thread touches it."""
 
 import math
 import time
-from collections import deque
 from dataclasses import dataclass
 
 from cla_tui.core.contract import Model
@@ -12,11 +11,9 @@ from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.saved import LARGE_BYTES, SavedRun
 from cla_tui.runs.timeline import Timeline
+from cla_tui.tui.pace import Pace
 
 CHECKPOINT_BYTES = 128 << 20
-
-_LONGEST_CATCH_UP = 0.25  # seconds of steps that are made up after a delay
-_SPEED_WINDOW = 1.5
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,7 @@ class Session:
         self.phase: int | None = None  # the last part of this step that is shown, when going part by part
         self.looks_back = False  # whether the state before this step is needed, for the inspector
         self._journey = self.timeline.step, parked.saved.step  # from where and to where it is being replayed
-        self._owed, self._clock = 0.0, time.monotonic()
-        self._readings: deque[tuple[float, int]] = deque()
+        self.pace = Pace()
 
     @property
     def model(self) -> Model:
@@ -143,36 +139,20 @@ class Session:
 
     def work(self, paused: bool) -> tuple[bool, float | None]:
         """Do what is due. Says whether anything changed, and how long until more is due; None is never."""
-        now, pace = time.monotonic(), self.model.params.pace
-        elapsed, self._clock = now - self._clock, now
         if self.catch_up():
-            self._readings.clear()
+            self.pace.rest()
             return True, 0
         if paused or not self._steps_left():
-            self._owed = 0
-            self._readings.clear()
+            self.pace.rest()
             return False, None
-        self._owed = (
-            math.inf
-            if pace == math.inf
-            else min(self._owed + elapsed * pace * bool(self._readings), 1 + pace * _LONGEST_CATCH_UP)
-        )
-        if not self._readings:
-            self._readings.append((now, self.step))
-        if self._owed < 1:
-            return False, max((1 - self._owed) / pace, 0.002)
+        due, wait = self.pace.due(self.model.params.pace)
+        if not due:
+            return False, wait
         self.phase = None
-        done = self.timeline.advance(min(self._owed, self._steps_left()))
-        self._owed = 0 if pace == math.inf else self._owed - done
+        self.pace.took(self.timeline.advance(min(due, self._steps_left())))
         self.catch_up()
-        self._readings.append((time.monotonic(), self.step))
-        while len(self._readings) > 2 and self._readings[1][0] < now - _SPEED_WINDOW:
-            self._readings.popleft()
         return True, 0
 
     @property
     def speed(self) -> float:
-        if len(self._readings) < 2 or not self._steps_left():
-            return 0
-        (began, first), (ended, last) = self._readings[0], self._readings[-1]
-        return max(last - first, 0) / (ended - began)
+        return self.pace.speed if self._steps_left() else 0

@@ -61,7 +61,8 @@ def say_goodbye(lines: list[str]) -> None:
 
     def say() -> None:
         with suppress(OSError):
-            print(*lines, sep="\n", end="\n" * bool(lines), file=sys.stderr, flush=True)
+            for line in lines:
+                print(line, file=sys.stderr, flush=True)
 
     thread = threading.Thread(target=say, daemon=True)
     thread.start()

@@ -11,10 +11,11 @@ from cla_tui.core.parameters import STEPS, spelled
 from cla_tui.render.palette import Look
 from cla_tui.runs.presets import preset_names, preset_values
 from cla_tui.tui.commands import COMMANDS
-from cla_tui.tui.desk import Desk, slot_of
+from cla_tui.tui.desk import Desk
 from cla_tui.tui.keeper import Export, Keeper, exports_of, free_name
 from cla_tui.tui.pacer import Pacer
 from cla_tui.tui.screens.mouse import MouseStage
+from cla_tui.tui.shelf import slot_of
 from cla_tui.tui.widgets.parameters import describe, keys_of
 from cla_tui.tui.worker import Command, Worker
 

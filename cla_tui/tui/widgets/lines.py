@@ -30,8 +30,9 @@ def status(snapshot: Snapshot, paused: bool, width: int) -> Line:
         Span("paused" if paused else "running", WARNING if paused else GREEN, bold=True, action="pause"),
         Span(f"{metric.name} {metric.text(value)}"),
         Span(f"{short_number(snapshot.speed)}/s", DIM),
-        *[Span(snapshot.stage, ACCENT)] * bool(snapshot.stage),
     ]
+    if snapshot.stage:
+        words.append(Span(snapshot.stage, ACCENT))
     name = Span(" " + plain(snapshot.recipe.name), ACCENT, bold=True, action="pick")
     gap = min(max((width - width_of([name, *words]) - 1) // len(words), 1), 3)
     name = fitted([name], min(width_of([name]), max(width - width_of(words) - gap * len(words), 4)))[0]
@@ -43,7 +44,7 @@ def title(text: str, width: int, *, note: str = "", is_active: bool = False, act
     wordings = (note, note.removeprefix("1:1 ").removeprefix("shrunk "))
     tail = [Span(f" {words}", DIM) for words in wordings if words and width_of([head]) + len(words) < width][:1]
     rule = width - width_of([head, *tail]) - 1
-    return [head, *[Span(" " + "─" * rule, RULE, action=action)] * (rule >= 0), *tail]
+    return [head, Span(" " + "─" * rule if rule >= 0 else "", RULE, action=action), *tail]
 
 
 def picture_legend(picture: Picture, width: int, look: Look) -> Line:

@@ -20,7 +20,8 @@ def keys_of(recipe: Recipe) -> list[str]:
 
 def describe(recipe: Recipe, key: str) -> str:
     declared = recipe.declarations[key]
-    return f"{key}: {declared.help}" + " Changing it restarts." * (declared.change is Change.RESTARTS)
+    warning = " Changing it restarts." if declared.change is Change.RESTARTS else ""
+    return f"{key}: {declared.help}{warning}"
 
 
 def _entry(snapshot: Snapshot, key: str, selected: str) -> Line:
@@ -59,11 +60,11 @@ def panel(snapshot: Snapshot, selected: str, width: int, height: int) -> list[Li
     lines: list[list[Span]] = [[] for _ in range(rows)]
     for column, its_width in zip(columns, widths, strict=True):
         for line, entry in zip(lines, column, strict=False):
-            line += [*[Span(" ")] * bool(line), *_squeezed(entry, its_width)]
+            line += [Span(" " if line else ""), *_squeezed(entry, its_width)]
     if len(columns) == 1 and width - widths[0] > 50:
         for line, key in zip(lines, keys, strict=True):
             line.append(Span("  " + snapshot.recipe.declarations[key].help, DIM))
     if not framed:
         return list(lines)
-    legend = [Span("↑↓ ←→ enter", ACCENT), Span(" change  " * (width > 32) + " ↻ restarts", DIM)]
+    legend = [Span("↑↓ ←→ enter", ACCENT), Span(" change   ↻ restarts" if width > 32 else " ↻ restarts", DIM)]
     return [title("Parameters", width), *lines, *[[]] * (height - 2 - rows), legend][:height]
