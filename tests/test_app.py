@@ -231,10 +231,11 @@ async def test_the_inspector_marks_a_nodes_neighbors_and_moves_the_goal():
 async def test_the_palette_jumps_to_a_step_and_the_band_fills_in():
     async with watching() as user:
         await user.press("ctrl+p", *"jump")
-        await user.until(lambda: user.app.screen.query("CommandList").first().highlighted is not None)
         await user.press("enter")
         await user.sees("Jump to which epoch")
-        await user.answer("2345")
+        await user.answer("99")
+        assert user.snapshot.step == 99
+        await user.press("ctrl+p", *"2345", "enter")
         await user.press("B", "a")
         assert state(await user.run()) == state(headless("consensus", 2245))
         await user.sees("median of 100")
@@ -313,21 +314,19 @@ async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
 )
 async def test_random_keys_and_resizes_break_nothing(source):
     rng = random.Random(Path(source).stem)
-    keys = [
-        c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key not in ("ctrl+z", "e")
-    ]
+    keys = [c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key != "ctrl+z"]
     keys += [*"0459", "backspace", "escape", "escape"]
     look = rng.choice([Look(), Look("16"), Look("none", ascii=True)])
     async with watching(source, paused=False, look=look) as user:
-        for count in range(600):
+        for count in range(2000):
             key = rng.choice(keys)
-            if key in "123p" and count < 400:  # stay on this preset for a while
+            if key in "123p" and count < 1600:  # stay on this preset for a while
                 continue
-            if count % 25 == 0:
+            if count % 80 == 0:
                 size = Size(rng.choice([1, 59, 60, 80, 131, 200]), rng.choice([1, 20, 24, 24, 50]))
                 user.app.post_message(events.Resize(size, size))
             user.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(0.001)
         await user.press(*["escape"] * 4)
         user.app.post_message(events.Resize(Size(80, 24), Size(80, 24)))
         await user.press("1", "r", "n")

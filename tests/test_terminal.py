@@ -80,8 +80,8 @@ def test_the_screen_after_many_updates_equals_a_full_repaint():
 def test_a_burst_of_keys_reaches_the_right_places():
     with Terminal(*APP, "--paused") as terminal:
         terminal.shows("paused")
-        terminal.type("\r0.239\x7f\rnnn")
-        assert terminal.shows(r"Epoch 3 [^$]*alpha 0\.23 ")
+        terminal.type("\r0.239\x7f\r\x10jump\r50\rnnn")
+        assert terminal.shows(r"Epoch 53 [^$]*alpha 0\.23 ")
 
 
 def test_paused_it_sends_nothing():

@@ -4,14 +4,13 @@ import asyncio
 import signal
 import time
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
-from textual.await_complete import AwaitComplete
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
@@ -33,9 +32,10 @@ _QUIT_SECONDS = 0.7
 
 _STYLES = """
 Board { width: 100%; height: 100%; }
-Prompt, Menu, Help, CommandPalette { background: transparent; }
+Prompt, Menu, Help, Palette { background: transparent; }
 Menu, Help { align: center middle; }
 Prompt { align: center bottom; }
+Palette { align: center top; }
 .dialog { background: $surface; border: round $primary; padding: 0 1; height: auto; max-height: 100%; }
 .dialog Label { width: 100%; }
 .hint { color: #949494; }
@@ -45,12 +45,12 @@ Prompt { align: center bottom; }
 .option-list--option-highlighted, .input--selection, .input--cursor {
     color: $primary !important; background: $background !important; text-style: reverse !important;
 }
-SearchIcon { display: none; }
 """
 
 
 class LiveApp(App[None]):
     TITLE = "cla-tui"
+    ENABLE_COMMAND_PALETTE = False
     CSS = _STYLES
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(command.binding, command.action, priority=True) for command in COMMANDS if command.is_global
@@ -73,19 +73,8 @@ class LiveApp(App[None]):
     def get_default_screen(self) -> Screen[Any]:
         return self.dashboard
 
-    def pop_screen(self) -> AwaitComplete:
-        """The command palette closes itself twice when enter is pressed twice quickly."""
-        return AwaitComplete() if self.screen is self.dashboard else super().pop_screen()
-
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [NoColor()] if self.look.colors == "none" else []
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for command in COMMANDS if screen is self.dashboard else ():
-            if not command.is_global:
-                yield SystemCommand(
-                    f"{command.help:<32}{command.key}", "", partial(self.run_action, command.action, screen)
-                )
 
     def on_mount(self) -> None:
         self._event_loop, self.pacer.terminal = asyncio.get_running_loop(), terminal_of(self)

@@ -64,7 +64,7 @@ COMMANDS = (
     Command("a", "desk('toggle_band')", "Band of many seeds", "typical?"),
     Command("s", "save", "Save the run", "save"),
     Command("e", "export", "Export", "export"),
-    Command("ctrl+p", "app.command_palette", "Command palette", "commands", is_global=True),
+    Command("ctrl+p", "palette", "Command palette", "commands"),
     Command("ctrl+z", "app.suspend_process", "Suspend to the shell", is_global=True),
     Command("ctrl+c", "app.quit", "Quit from anywhere", is_global=True),
 )

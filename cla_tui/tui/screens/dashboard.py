@@ -83,6 +83,14 @@ class Dashboard(MouseStage):
     def action_back(self, steps: int) -> None:
         self._pausing(lambda desk: desk.back(steps))
 
+    def action_go_to(self, step: int) -> None:
+        self._pausing(lambda desk: desk.go_to(step))
+
+    async def action_palette(self) -> None:
+        from cla_tui.tui.screens.palette import Palette
+
+        await self._open(Palette(), lambda action: self.app.run_action(action, self))
+
     async def action_jump(self) -> None:
         question = f"Jump to which {self.snapshot.recipe.model.step_name.lower()}?"
         await self._ask_desk(
