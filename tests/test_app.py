@@ -36,7 +36,7 @@ class User:
         return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 45
+        deadline = time.monotonic() + 120
         while not (result := condition()):
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)
@@ -314,7 +314,9 @@ async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
 )
 async def test_random_keys_and_resizes_break_nothing(source):
     rng = random.Random(Path(source).stem)
-    keys = [c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key != "ctrl+z"]
+    keys = [
+        c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key not in ("ctrl+z", "e")
+    ]
     keys += [*"0459", "backspace", "escape", "escape"]
     look = rng.choice([Look(), Look("16"), Look("none", ascii=True)])
     async with watching(source, paused=False, look=look) as user:

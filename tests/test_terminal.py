@@ -208,6 +208,7 @@ def test_without_color_or_unicode_glyphs_tell_the_states(env, options, glyphs):
         for keys, shown in (("?", "Keys"), ("?p", "Load which"), ("\r\x10", "Search")):
             terminal.type(keys)
             terminal.shows(shown)
+        assert terminal.until(lambda: terminal.screen().buffer[2][5].underscore)  # the chosen command
         assert not re.search(rb"\x1b\[([\d;]*;)?([34][0-8]|9[0-7]|10[0-7])(;[\d;]*)?m", terminal.stream)
         assert terminal.stream.isascii() == glyphs.isascii()
 

@@ -42,7 +42,9 @@ Palette { align: center top; }
 .menu { width: 80; max-width: 100%; }
 .menu OptionList { max-height: 75vh; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
 .help { width: 124; max-width: 100%; height: 100%; }
-.option-list--option-highlighted, .input--selection, .input--cursor {
+.option-list--option-highlighted { color: $background !important; background: $primary !important; }
+.colorless .option-list--option-highlighted { text-style: bold underline !important; }
+.input--selection, .input--cursor {
     color: $primary !important; background: $background !important; text-style: reverse !important;
 }
 """
@@ -59,6 +61,7 @@ class LiveApp(App[None]):
     def __init__(self, runs: Sequence[SavedRun], look: Look, *, paused: bool, fps: float, kbit: float | None) -> None:
         self.look = look
         super().__init__(driver_class=TerminalDriver)
+        self.set_class(look.colors == "none", "colorless", update=False)
         self.register_theme(_THEME)
         self.theme, self.animation_level = _THEME.name, "none"
         self.worker = Worker(runs, paused=paused, listener=self)

@@ -9,6 +9,7 @@ from cla_tui.tui.internals import TerminalDriver
 from cla_tui.tui.link import Link
 
 _LARGEST_BACKLOG = 32_768  # a terminal that has stopped reading gets no more than this
+_READY_SECONDS = 0.015  # a frame that comes this soon after a delayed request was waiting for the link
 
 
 class Pacer:
@@ -16,14 +17,14 @@ class Pacer:
         self.link = Link(kbit)
         self.terminal: TerminalDriver | None = None
         self._period, self._request = 1 / fps, request
-        self._due = self._held_until = 0.0
+        self._due = self._limited_until = self._delayed_request = 0.0
         self._is_requested, self._is_held = False, True
         self._timer: asyncio.TimerHandle | None = None
         self._frames: deque[float] = deque(maxlen=128)
 
     def hold(self, is_held: bool) -> None:
         """No frames are needed behind a dialog."""
-        self._is_held = is_held
+        self._is_held, self._due = is_held, time.monotonic()
         self._schedule()
 
     def write(self, text: str, *, is_frame: bool) -> None:
@@ -33,6 +34,8 @@ class Pacer:
             if is_frame:
                 terminal.write(self.link.query(now, terminal.sent))
         if is_frame:
+            if now < self._delayed_request + _READY_SECONDS:
+                self._limited_until = now + 2
             self._frames.append(now)
             self._is_requested, self._due = False, max(self._due + self._period, now)
             self._schedule()
@@ -50,7 +53,7 @@ class Pacer:
         """Frames a second, if the link has lately held them back."""
         now = time.monotonic()
         recent = [moment for moment in self._frames if moment > now - 2]
-        if now > self._held_until or len(recent) < 2:
+        if now > self._limited_until or len(recent) < 2:
             return None
         rate = (len(recent) - 1) / max(recent[-1] - recent[0], self._period)
         return rate if rate < 0.9 / self._period else None
@@ -63,10 +66,10 @@ class Pacer:
         now, delay = time.monotonic(), 0.0
         if self.terminal:
             delay = max(self.link.delay(now, self.terminal.sent), 0.05 * (self.terminal.backlog > _LARGEST_BACKLOG))
-        if delay and now >= self._due:
-            self._held_until = now + 2
         if wait := self._due - now if now < self._due else delay:
             self._timer = asyncio.get_running_loop().call_later(wait, self._schedule)
         else:
             self._is_requested = True
+            if now > self._due + self._period / 2:
+                self._delayed_request = now
             self._request()
