@@ -20,7 +20,7 @@ class Country(NamedTuple):
     offsets: Offsets  # the four straight moves come first
     start: int
     goal: int
-    ceiling: int  # a higher cost counts as infinite, or a region that is cut off would count up for ever
+    ceiling: int  # a higher cost counts as infinite, or a region that is cut off would count up forever
     shortest: int
 
 
