@@ -62,8 +62,7 @@ def _cases(arguments: argparse.Namespace) -> tuple[Iterable[Case], dict[str, Any
         if arguments.plot and count > MAX_PLOTTED:
             raise InputError(f"--plot of {count:,} cases is past the limit of {MAX_PLOTTED}.")
         changes = overrides(arguments, "rules", "ticks", "radius")
-        cases, opened = trace_task(arguments.source, arguments.start, count, changes)
-        return cases, opened.values
+        return trace_task(arguments.source, arguments.start, count, changes)
     if arguments.rules is None or arguments.start is None:
         raise InputError("trace needs --rules and --start, or a SOURCE such as density to draw starts from.")
     if overrides(arguments):

@@ -35,7 +35,7 @@ def lean(beliefs: Array, choices: int, cells: Array, actions: Array | int, proba
 
 
 def lean_all(beliefs: Array, choices: int, actions: Array, probability: float) -> None:
-    """`lean` forevery cell, a slice at a time to keep the indices small."""
+    """`lean` for every cell, a slice at a time to keep the indices small."""
     for first in range(0, len(actions), 1 << 16):
         some = actions[first : first + (1 << 16)]
         lean(beliefs, choices, np.arange(first, first + len(some)), np.minimum(some, choices - 1), probability)

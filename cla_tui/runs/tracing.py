@@ -1,7 +1,6 @@
 """Space-time diagrams of a given automaton."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules, spell_
 from cla_tui.evolving.parameters import RADIUS, TICKS
 from cla_tui.evolving.ring import Ring
 from cla_tui.evolving.ticking import BLOCK, space_time
-from cla_tui.runs.automata import Opened, open_automaton
+from cla_tui.runs.automata import open_automaton
 from cla_tui.runs.settings import Setting, refuse
 from cla_tui.runs.sources import Source
 
@@ -57,8 +56,8 @@ def _cases(ring: Ring, starts: Iterator[Array]) -> Iterator[Case]:
 
 def trace_task(
     source: Source, start: str | None, count: int, overrides: Sequence[Setting]
-) -> tuple[Iterator[Case], Opened]:
-    """The given start, or else `count` random ones."""
+) -> tuple[Iterator[Case], dict[str, Any]]:
+    """The given start, or else `count` random ones, and the parameters."""
     if start is not None:
         bits = read_bits(start)
         refuse(["starts"], overrides, "a trace of a given start")
@@ -68,8 +67,8 @@ def trace_task(
     _check_size(ring.params.cells, ring.params.ticks, count)
     if start is None:
         key, blocks = stream(ring.params.seed, Purpose.TESTING), range(-(-count // BLOCK))
-        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), opened
+        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), opened.values
     if len(bits) != ring.params.cells:
         raise InputError(f"cells = {ring.params.cells} conflicts with --start, which has {len(bits)}.")
     values = {key: value for key, value in opened.values.items() if key not in ("seed", "starts")}
-    return _cases(ring, iter([bits])), replace(opened, values=values)
+    return _cases(ring, iter([bits])), values

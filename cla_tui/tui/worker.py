@@ -104,8 +104,8 @@ class Worker:
         wait: float | None = 0
         while self._obey(desk, wait):
             try:
-                self._publish(desk)
                 desk.session.looks_back = desk.lens.cursor is not None
+                self._publish(desk)
                 changed, wait = desk.session.work(desk.paused)
                 self._frame_is_stale |= changed
             except Exception as error:
@@ -137,7 +137,6 @@ class Worker:
             self._frame_is_stale |= desk.session.model.tick()
         with_frame = self._frame_wanted and self._frame_is_stale
         if with_frame or self._has_answer:
-            desk.session.looks_back = desk.lens.cursor is not None
             desk.session.catch_up()
             snapshot = self._photographer.snapshot(desk, with_frame=with_frame, fresh_chart=self._chart_is_stale)
             self._hand_over(snapshot)

@@ -1,6 +1,6 @@
 """The widget that draws the dashboard: rectangles of cells and lines of text.
 
-Textual would send whole rows, with both colors forevery segment. Between Textual's own repaints, this widget
+Textual would send whole rows, with both colors for every segment. Between Textual's own repaints, this widget
 works out the few bytes that have changed, and its owner writes those to the terminal.
 """
 
