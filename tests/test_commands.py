@@ -225,3 +225,13 @@ def test_a_sweep_says_how_many_runs_a_mean_covers(cli):
     solved = sum(row["solved"] for row in rows)
     assert 0 < solved < 6
     assert f" in {solved} " in cli("sweep pathfinding --runs 6 --steps 600 --seed 1 --jobs 1").out
+
+
+def test_a_path_with_a_tilde_is_guarded_like_any_other(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    Path("mine.csv").write_text("precious")
+    Image.new("L", (9, 9)).save("in.png")
+    assert "not from a sweep" in cli("sweep consensus --runs 3 --jobs 1 --output=~/mine.csv").err
+    assert "already reads" in cli("run denoise --set image=in.png --output=~/in.png").err
+    assert cli("sweep consensus --runs 3 --jobs 1 --output=~/new.csv").status == 0
+    assert (Path("mine.csv").read_text(), len(read_rows("new.csv"))) == ("precious", 3)

@@ -1,13 +1,12 @@
 """Options that several commands share."""
 
 import argparse
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from cla_tui.core.errors import InputError, plain, quoted, suggestion
-from cla_tui.core.files import check_writable
+from cla_tui.core.files import check_writable, located
 from cla_tui.core.parameters import Domain
 
 if TYPE_CHECKING:
@@ -87,14 +86,14 @@ def check_outputs(
     outputs: Iterable[tuple[str | None, Callable[[str], object] | None]], inputs: Iterable[str] = ()
 ) -> None:
     """Paths, each with a check of its name. Whatever would fail after the work fails now."""
-    taken = {os.path.realpath(path) for path in inputs}
+    taken = {located(path) for path in inputs}
     for path, check_name in outputs:
         if path is not None:
             if check_name:
                 check_name(path)
             check_writable(path)
-            if os.path.realpath(path) in taken and not Path(path).is_char_device():
+            if located(path) in taken and not Path(path).is_char_device():
                 raise InputError(
                     f"Cannot write {plain(path)}: this command already reads or writes it. Use another name."
                 )
-            taken.add(os.path.realpath(path))
+            taken.add(located(path))

@@ -36,7 +36,8 @@ def reason(error: Exception) -> str:
     return plain(getattr(error, "strerror", None) or error)
 
 
-def _target(path: str | Path) -> Path:
+def located(path: str | Path) -> Path:
+    """The file that a path means, with `~` and links followed."""
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (these never raise)
 
 
@@ -67,7 +68,7 @@ def check_writable(path: str | Path) -> None:
     with _blaming(path):
         if _is_stream(Path(path)):
             return
-        target = _target(path)
+        target = located(path)
         if target.is_dir():
             raise IsADirectoryError("it is a folder")
         if target.exists() and not os.access(target, os.W_OK):
@@ -85,7 +86,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             with Path(path).open("ab") as stream:
                 yield stream
             return
-        target = _target(path)
+        target = located(path)
         draft = _draft_beside(target)
         _drafts.add(draft)
         try:
@@ -103,7 +104,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def appending(path: str | Path) -> Iterator[BinaryIO]:
-    with _blaming(path), Path(path).open("ab") as file:
+    with _blaming(path), Path(path).expanduser().open("ab") as file:
         yield file
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from cla_tui.core.contract import Progress, no_progress
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import appending, check_writable, decode, read_bytes, replacing
+from cla_tui.core.files import appending, check_writable, decode, located, read_bytes, replacing
 from cla_tui.core.parameters import SEED, spelled
 from cla_tui.runs.executors import executor_for
 from cla_tui.runs.sweep import Row, Sweep, results
@@ -38,7 +38,7 @@ class SweepTable:
         self._rows: dict[tuple[int, int], Row] = {}
         if path is not None:
             check_writable(path)
-            if Path(path).is_file() and Path(path).stat().st_size:
+            if located(path).is_file() and located(path).stat().st_size:
                 self._resume(path)
                 self._tidy()
 
@@ -101,6 +101,6 @@ class SweepTable:
 
     def _tidy(self) -> None:
         """Put the file in order, so that it is the same however the work was shared out."""
-        if self._rows and self._path is not None and Path(self._path).is_file():
+        if self._rows and self._path is not None and located(self._path).is_file():
             with replacing(self._path) as file:
                 file.write(self._lines([row for _, row in self.rows()], with_header=True))

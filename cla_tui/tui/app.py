@@ -131,9 +131,9 @@ class LiveApp(App[None]):
                 self.keeper.begin_last_autosave()
 
     async def action_quit(self) -> None:
-        if self.keeper.unfinished() and not self._quits_after_writing:
+        if (unfinished := self.keeper.unfinished()) and not self._quits_after_writing:
             self._quits_after_writing = True
-            self.dashboard.tell(f"Quitting once {self.keeper.unfinished()[0]} is written. Press q again to quit now.")
+            self.dashboard.tell(f"Quitting once {unfinished[0]} is written. Press q again to quit now.")
             self.set_interval(0.05, lambda: None if self.keeper.unfinished() else self._quit())
         else:
             self._quit()
