@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.runs.run import Run
 from cla_tui.runs.settings import Setting, settings
 from cla_tui.runs.sources import Source, open_source
 
 if TYPE_CHECKING:
-    from cla_tui.evolving.evaluation import Evaluation
-    from cla_tui.evolving.search import Found
+    from cla_tui.evolving.algorithms.search import Found
+    from cla_tui.evolving.evaluation.sampling import Evaluation
 
 __all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
 
@@ -38,7 +38,7 @@ def evaluate(
     **params: Any,
 ) -> "Evaluation":
     """Score an automaton on fresh starts, or with `exact` on every start. A saved run brings its own rules."""
-    from cla_tui.runs.automata import evaluations, open_automaton
+    from cla_tui.runs.opened_rules import evaluations, open_automaton
 
     ring = open_automaton(source, _overrides(params if rules is None else {**params, "rules": rules}), "evaluate").ring
     return deque(evaluations(ring, test_cases, exact, jobs), maxlen=1)[0]
@@ -55,8 +55,8 @@ def search(
     source: Source, *, seconds: float | None = None, rounds: int | None = None, jobs: int | None = None, **params: Any
 ) -> "Found":
     """The best automaton that it finds in so many seconds (20 by default) or rounds."""
-    from cla_tui.evolving.search import Search
-    from cla_tui.runs.automata import open_search
+    from cla_tui.evolving.algorithms.search import Search
+    from cla_tui.runs.opened_rules import open_search
 
     ring = open_search(source, _overrides(params)).ring
     hunt = Search(ring.task, ring.params, jobs)
@@ -75,8 +75,8 @@ def sweep(
     **params: Any,
 ) -> list[dict[str, Any]]:
     """Run every combination of `vary` for `runs` seeds, and give a row for each run."""
-    from cla_tui.runs.sweep import plan
-    from cla_tui.runs.sweep_table import SweepTable
+    from cla_tui.runs.sweeps.plan import plan
+    from cla_tui.runs.sweeps.table import SweepTable
 
     table = SweepTable(plan(source, _overrides(params), vary or {}, runs), output)
     table.fill(jobs, scheduler)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cla_tui.core.contract import Progress, no_progress
 from cla_tui.core.files import replacing
+from cla_tui.core.progress import Progress, no_progress
 from cla_tui.runs.history import Series
 from cla_tui.runs.reproducing import as_preset
 from cla_tui.runs.run import Run
-from cla_tui.runs.saved import SavedRun
+from cla_tui.runs.storage.saved import SavedRun
 
 if TYPE_CHECKING:
     from PIL.Image import Image

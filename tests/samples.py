@@ -33,12 +33,12 @@ def random_terrain(seed, width, height):
 
 
 def chances(run):
-    sheet = run.model.sheet
+    sheet = run.model.layout
     return run.model.probabilities(sheet.indices(np.arange(sheet.height), np.arange(sheet.width))).astype(float)
 
 
 def grid(run, name):
-    return run.model.sheet.grid(getattr(run.model, name)).copy()
+    return run.model.layout.grid(getattr(run.model, name)).copy()
 
 
 def state(run):

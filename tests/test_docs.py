@@ -15,7 +15,7 @@ import pytest
 from cla_tui.cli.options import COMMANDS, Parser
 from cla_tui.core.parameters import Change, spelled
 from cla_tui.evolving.notation import named_rules
-from cla_tui.runs.problems import PROBLEMS, model_for
+from cla_tui.registry import PROBLEMS, model_for
 from cla_tui.tui import commands
 from tests.conftest import EXAMPLES, ROOT
 from tests.samples import PRESETS

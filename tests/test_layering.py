@@ -14,14 +14,15 @@ from textual.widget import Widget
 
 from tests.conftest import ROOT
 
-MODELS = {"core", "learning", "evolving"}
+MODELS = {"core", "kernels", "learning", "evolving"}
 MAY_IMPORT = {
     "core": {"core"},
-    "learning": {"core", "learning"},
-    "evolving": {"core", "evolving"},
-    "runs": {*MODELS, "runs"},
+    "kernels": {"core", "kernels"},
+    "learning": {"core", "kernels", "learning"},
+    "evolving": {"core", "kernels", "evolving"},
+    "runs": {*MODELS, "registry", "runs"},
     "render": {"core", "render"},
-    "tui": {*MODELS, "runs", "render", "exports", "tui"},
+    "tui": {*MODELS, "registry", "runs", "render", "exports", "tui"},
 }
 
 
@@ -66,9 +67,7 @@ def test_the_first_frame_needs_no_numba():
 
 def test_textuals_private_api_is_in_one_module_and_is_as_we_expect():
     for path in (ROOT / "cla_tui" / "tui").rglob("*.py"):
-        assert path.name == "internals.py" or not re.search(r"textual\._|\b(app|screen)\._[a-z]", path.read_text()), (
-            path
-        )
+        assert path.name == "driver.py" or not re.search(r"textual\._|\b(app|screen)\._[a-z]", path.read_text()), path
     assert list(inspect.signature(App._check_bindings).parameters) == ["self", "key", "priority"]
     assert list(inspect.signature(Strip.render).parameters) == ["self", "console"]
     assert callable(Widget._forward_event)

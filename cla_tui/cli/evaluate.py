@@ -8,13 +8,13 @@ from typing import Any
 
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, overrides
-from cla_tui.core.contract import percent
+from cla_tui.core.metrics import percent
 from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import TEST_CASES
-from cla_tui.evolving.evaluation import Evaluation
-from cla_tui.evolving.exact import MAX_CELLS, ExactEvaluation
+from cla_tui.evolving.evaluation.exact import MAX_CELLS, ExactEvaluation
+from cla_tui.evolving.evaluation.sampling import Evaluation
 from cla_tui.evolving.ring import Ring, conditions
-from cla_tui.runs.automata import evaluations, open_automaton
+from cla_tui.runs.opened_rules import evaluations, open_automaton
 
 
 def configure(parser: Parser) -> None:

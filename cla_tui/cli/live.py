@@ -16,7 +16,7 @@ from cla_tui.core.errors import InputError, plain
 from cla_tui.core.parameters import Choice, Real
 
 if TYPE_CHECKING:
-    from cla_tui.runs.saved import SavedRun
+    from cla_tui.runs.storage.saved import SavedRun
 
 
 def configure(parser: Parser) -> None:
@@ -36,11 +36,11 @@ def configure(parser: Parser) -> None:
 
 
 def _runs(arguments: argparse.Namespace) -> list["SavedRun"]:
-    from cla_tui.runs import autosave
-    from cla_tui.runs.problems import is_own
-    from cla_tui.runs.saved import SavedRun
+    from cla_tui.registry import is_own
     from cla_tui.runs.settings import Setting
     from cla_tui.runs.sources import automaton_recipe, open_source
+    from cla_tui.runs.storage import autosave
+    from cla_tui.runs.storage.saved import SavedRun
 
     source, changes = arguments.source, overrides(arguments, "speed")
     if arguments.resume:
@@ -66,14 +66,14 @@ def execute(arguments: argparse.Namespace) -> NoReturn:
     gc.disable()  # imports make many objects and no garbage
     runs = _runs(arguments)
     _check_terminal(arguments.source or runs[0].recipe.params.problem)
-    from cla_tui.tui import terminal
+    from cla_tui.tui.terminal import detection
 
-    look = terminal.look_for(arguments.color, arguments.ascii)
-    terminal.prepare_environment(look)
+    look = detection.detect_abilities(arguments.color, arguments.ascii)
+    detection.prepare_environment(look)
     from cla_tui.tui.app import LiveApp
-    from cla_tui.tui.link import BLIND_KBIT
+    from cla_tui.tui.terminal.link import BLIND_KBIT
 
-    kbit = arguments.bandwidth or (BLIND_KBIT if terminal.hides_link(os.environ) else None)
+    kbit = arguments.bandwidth or (BLIND_KBIT if detection.hides_link(os.environ) else None)
     app = LiveApp(runs, look, paused=arguments.paused or arguments.resume, fps=arguments.fps, kbit=kbit)
     del runs  # a saved run's arrays may be large
     gc.freeze()
@@ -81,5 +81,5 @@ def execute(arguments: argparse.Namespace) -> NoReturn:
     sys.setswitchinterval(0.001)  # neither the keys nor the simulation should wait long for the GIL
     app.run()
     status, words = app.finish()
-    terminal.say_goodbye(words)
+    detection.say_goodbye(words)
     os._exit(status)  # other threads may be deep in a kernel or the compiler

@@ -10,12 +10,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from cla_tui.core.contract import Progress, no_progress, percent
 from cla_tui.core.errors import plain
+from cla_tui.core.metrics import percent
 from cla_tui.core.parameters import spelled
+from cla_tui.core.progress import Progress, no_progress
 
 if TYPE_CHECKING:
-    from cla_tui.evolving.evaluation import Evaluation
+    from cla_tui.evolving.evaluation.sampling import Evaluation
     from cla_tui.evolving.notation import Rules
 
 _QUIET_SECONDS = 0.4
@@ -33,7 +34,7 @@ def print_fields(fields: Mapping[str, object]) -> None:
 
 def print_bars(labels: list[str], shares: list[float]) -> None:
     from cla_tui.render.charts import bar_chart
-    from cla_tui.tui.terminal import lacks_unicode
+    from cla_tui.tui.terminal.detection import lacks_unicode
 
     columns = min(max(shutil.get_terminal_size().columns, 40), 5 + len(labels) * max(4, max(map(len, labels)) + 3))
     print(bar_chart(labels, shares, columns, 12, "#" if lacks_unicode() else "full"))
@@ -76,7 +77,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    from cla_tui.core.compiler import reporting_compilation
+    from cla_tui.kernels.compiler import reporting_compilation
 
     bar = Bar(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False)
     task, due, owner = bar.add_task(label, total=1), time.monotonic() + _QUIET_SECONDS, os.getpid()

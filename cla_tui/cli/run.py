@@ -9,16 +9,16 @@ from typing import Any
 from cla_tui import exports
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
-from cla_tui.core.contract import no_progress
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_ending
 from cla_tui.core.parameters import STEPS, TEST_CASES, Change
-from cla_tui.evolving.evaluation import Evaluation
+from cla_tui.core.progress import no_progress
+from cla_tui.evolving.evaluation.sampling import Evaluation
 from cla_tui.evolving.ring import conditions
 from cla_tui.runs.run import Run
-from cla_tui.runs.saved import SavedRun
 from cla_tui.runs.settings import refuse
 from cla_tui.runs.sources import open_source
+from cla_tui.runs.storage.saved import SavedRun
 
 MAX_HISTORY = 20_000_000  # it is held in memory, and makes a file of about 1 GB
 

@@ -1,4 +1,4 @@
-"""Look for the best automaton: many evolutions from random rules, then selection and refinement.
+"""TerminalAbilities for the best automaton: many evolutions from random rules, then selection and refinement.
 
 The figures come from fresh cases. The same seed and --rounds give the same result on any machine.
 """
@@ -11,9 +11,9 @@ from cla_tui import exports
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, check_outputs, overrides
 from cla_tui.core.parallel import JOBS
+from cla_tui.evolving.algorithms.search import ROUNDS, SECONDS, Found, Search
 from cla_tui.evolving.ring import Ring, conditions
-from cla_tui.evolving.search import ROUNDS, SECONDS, Found, Search
-from cla_tui.runs.automata import open_search
+from cla_tui.runs.opened_rules import open_search
 
 
 def configure(parser: Parser) -> None:

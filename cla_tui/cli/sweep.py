@@ -6,13 +6,13 @@ import sys
 
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides, split_pair
-from cla_tui.core.contract import Metric
 from cla_tui.core.errors import InputError, plain, quoted
+from cla_tui.core.metrics import Metric
 from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import spelled
-from cla_tui.runs.summary import summarize
-from cla_tui.runs.sweep import RUNS, plan
-from cla_tui.runs.sweep_table import SweepTable
+from cla_tui.runs.sweeps.plan import RUNS, plan
+from cla_tui.runs.sweeps.summary import summarize
+from cla_tui.runs.sweeps.table import SweepTable
 
 _MOST_BARS = 40
 

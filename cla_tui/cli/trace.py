@@ -12,7 +12,7 @@ from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
 from cla_tui.core.errors import InputError
 from cla_tui.core.layers import Kind
 from cla_tui.core.parameters import Whole
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.evolving.diagram import Case
 from cla_tui.runs.tracing import DRAWN_CASES, trace_rules, trace_task
 
@@ -40,9 +40,9 @@ def _print_colored(rows: Array) -> None:
     from cla_tui.render.cells import picture_cells
     from cla_tui.render.encoder import Encoder
     from cla_tui.render.viewport import Picture, Scale
-    from cla_tui.tui.terminal import look_for
+    from cla_tui.tui.terminal.detection import detect_abilities
 
-    look, encoder, (ticks, cells) = look_for(), Encoder(), rows.shape
+    look, encoder, (ticks, cells) = detect_abilities(), Encoder(), rows.shape
     columns = shutil.get_terminal_size().columns
     if look.grain > 1 or cells > columns:
         _print_plain(rows)

@@ -1,1 +1,1 @@
-"""What the two models share: their contract, parameters, randomness and compiled kernels."""
+"""What all models share: their contract, their parameters, errors and files."""

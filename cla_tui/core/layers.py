@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 CONFIDENCES = 5
 SHADES = 12

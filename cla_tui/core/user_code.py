@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 
 def _print_aside(*values: object, **options: Any) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.layers import BLANK, FAILED, PASSED, Caption, Kind, Layer
-from cla_tui.core.randomness import Purpose, shares, stream, substream
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
+from cla_tui.evolving.engine.ticking import space_time
 from cla_tui.evolving.notation import read_bits
-from cla_tui.evolving.tasks import Task
-from cla_tui.evolving.ticking import space_time
+from cla_tui.evolving.tasks.task import Task
+from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 
 VERDICTS = {True: ("solved", PASSED), False: ("failed", FAILED), None: ("tie", BLANK)}
 LEGEND = ((0,), "0"), ((1,), "1"), ((PASSED,), "solved"), ((FAILED,), "failed")

@@ -16,7 +16,7 @@ import numpy as np
 from cla_tui.core.errors import InputError, plain, quoted, suggestion
 from cla_tui.core.files import decode
 from cla_tui.core.parameters import File
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 MAX_CELLS = 10_000
 _SEPARATORS = r"[\s,;\[\]()\"']+"
@@ -93,7 +93,7 @@ class RulesDomain(File):
 
 
 @dataclass(frozen=True)
-class Written:
+class ParsedRules:
     """Rules as written, which may leave the number of cells and the radius open."""
 
     numbers: tuple[int, ...]
@@ -131,7 +131,7 @@ def _read_token(token: str) -> tuple[int, int | None, int]:
 
 
 @lru_cache(maxsize=8)
-def read_rules(value: str, contents: bytes | None = None) -> Written:
+def read_rules(value: str, contents: bytes | None = None) -> ParsedRules:
     """`contents` is given when `value` names a file."""
     text = (value if contents is None else decode(contents, value)).lower()
     radius = None
@@ -157,7 +157,7 @@ def read_rules(value: str, contents: bytes | None = None) -> Written:
             numbers += [number] * times
     if not numbers:
         raise InputError(f"There is no rule in {quoted(value)}. Use {RulesDomain.allowed}.")
-    return Written(tuple(numbers), radius)
+    return ParsedRules(tuple(numbers), radius)
 
 
 def read_bits(text: str) -> Array:

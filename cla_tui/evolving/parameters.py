@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from cla_tui.core.contract import Files, Resolution
 from cla_tui.core.errors import InputError
+from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, one_two_five, parameter
+from cla_tui.core.types import Files
 from cla_tui.evolving.notation import MAX_CELLS, Rules, RulesDomain, read_rules
 
 MAX_UPDATES = 10**12

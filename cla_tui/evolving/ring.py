@@ -7,19 +7,28 @@ from typing import Any, Self
 
 import numpy as np
 
-from cla_tui.core.contract import Aside, Files, Inspection, Metric, Model, Progress, Resolution, percent
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.layers import SHADES, Kind, Layer
-from cla_tui.core.randomness import Purpose, stream
-from cla_tui.core.simd import Array
+from cla_tui.core.metrics import Metric, percent
+from cla_tui.core.model import BackgroundMetric, Inspection, Model, Resolution
+from cla_tui.core.progress import Progress
+from cla_tui.core.types import Array, Files
 from cla_tui.evolving import parameters
+from cla_tui.evolving.algorithms.cellular import PALEST, REMEMBERED, new_population, random_tables, tag_rules
 from cla_tui.evolving.diagram import Diagram
-from cla_tui.evolving.evaluation import USUAL_CASES, Evaluation, best_uniform_rule, sample, sampling, test_cases
-from cla_tui.evolving.evolution import PALEST, REMEMBERED, new_population, random_tables, tag_rules
+from cla_tui.evolving.evaluation.sampling import (
+    USUAL_CASES,
+    Evaluation,
+    best_uniform_rule,
+    sample,
+    sampling,
+    test_cases,
+)
 from cla_tui.evolving.lesson import lesson
 from cla_tui.evolving.notation import Rules, read_rules, table_size
 from cla_tui.evolving.parameters import RingParameters
-from cla_tui.evolving.tasks import new_task
+from cla_tui.evolving.tasks.task import new_task
+from cla_tui.kernels.randomness import Purpose, stream
 
 _STILL_TICKS = 400  # a figure's diagram shows as many whole cases as fit in this
 
@@ -181,7 +190,7 @@ class Ring(Model):
             notes.insert(0, self.diagram.own_verdict)
         return notes
 
-    def asides(self) -> dict[str, Aside]:
+    def asides(self) -> dict[str, BackgroundMetric]:
         task, params, tables = self.task, self.params, self._shown().copy()
         setting = params.problem, params.cells, params.ticks, params.starts
         label = "Painted" if self.painted.any() else f"Kept gen. {self.kept_generation:,}" if self.step else "Tested"
@@ -196,7 +205,7 @@ class Ring(Model):
             return f"{label}: {figures} ({conditions(params, test.cases)})", test.precision
 
         # Not before the first generation, which on a cold cache would wait while this compiles.
-        asides = {"baseline": Aside(setting, baseline)} if params.radius == 1 and self.step else {}
+        asides = {"baseline": BackgroundMetric(setting, baseline)} if params.radius == 1 and self.step else {}
         if self.step >= params.steps:
-            asides["result"] = Aside((*setting, params.seed, label, tables.tobytes()), result)
+            asides["result"] = BackgroundMetric((*setting, params.seed, label, tables.tobytes()), result)
         return asides

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 _MOST_LISTED = 3
 

@@ -7,15 +7,17 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from cla_tui.core.contract import Files, Inspection, Metric, Model
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.layers import BLANK, CONFIDENCES, MIXED, Finder, Kind, Layer, block_minimum
+from cla_tui.core.metrics import Metric
+from cla_tui.core.model import Inspection, Model
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, parameter
-from cla_tui.core.randomness import Purpose, stream
-from cla_tui.core.simd import Array
-from cla_tui.learning import beliefs, explanation
-from cla_tui.learning.automata import Automata
-from cla_tui.learning.sheet import NEIGHBORHOODS, NOBODY, Sheet
+from cla_tui.core.types import Array, Files
+from cla_tui.kernels.randomness import Purpose, stream
+from cla_tui.learning import explanation
+from cla_tui.learning.schemes import probabilities
+from cla_tui.learning.schemes.linear import Automata
+from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS, NOBODY, PaddedLayout
 
 MAX_SIDE = 16_384
 MAX_CELLS = 4096 * 4096
@@ -46,15 +48,15 @@ class GridParameters(Parameters):
     height: int = parameter(48, SIDE, "Cells down.")
 
 
-def check_size(width: int, height: int, choices: int, what: str = "A grid") -> None:
+def check_size(width: int, height: int, action_count: int, what: str = "A grid") -> None:
     if max(width, height) > MAX_SIDE or width * height > MAX_CELLS:
         raise InputError(
             f"{what} of width {width:,} and height {height:,} is past the limit of "
             f"{MAX_CELLS:,} cells (4096x4096) and {MAX_SIDE:,} a side."
         )
-    if width * height * choices > MAX_PROBABILITIES:
+    if width * height * action_count > MAX_PROBABILITIES:
         raise InputError(
-            f"{what} of {width * height:,} cells with {choices} actions is past the limit of "
+            f"{what} of {width * height:,} cells with {action_count} actions is past the limit of "
             f"{MAX_PROBABILITIES:,} for cells times actions."
         )
 
@@ -67,13 +69,13 @@ class Grid(Model):
     brush_size = 3
     directions: tuple[tuple[int, int], ...] = NEIGHBORHOODS["moore"]
 
-    def __init__(self, params: Any, files: Files, choices: int, sheet: Sheet | None = None) -> None:
+    def __init__(self, params: Any, files: Files, action_count: int, layout: PaddedLayout | None = None) -> None:
         super().__init__(params, files)
-        self.choices = choices
-        self.sheet = sheet = sheet or Sheet(params.width, params.height)
-        self.beliefs = beliefs.uniform_beliefs(sheet.end - sheet.begin, choices)
-        self.actions, self.rewards, self.absent = sheet.array(NOBODY), sheet.array(0), sheet.array(NOBODY)
-        sheet.grid(self.absent)[:] = 0
+        self.action_count = action_count
+        self.layout = layout = layout or PaddedLayout(params.width, params.height)
+        self.beliefs = probabilities.uniform_probabilities(layout.end - layout.begin, action_count)
+        self.actions, self.rewards, self.absent = layout.array(NOBODY), layout.array(0), layout.array(NOBODY)
+        layout.grid(self.absent)[:] = 0
         self.painted = np.zeros((), bool)  # since the last epoch
         self._key = stream(params.seed, Purpose.ACTIONS)
 
@@ -106,24 +108,24 @@ class Grid(Model):
     def automata(self) -> Automata:
         arrays = self.beliefs, self.actions, self.rewards, self.absent
         rates = float(self.params.alpha), float(self.params.beta)
-        return Automata(*arrays, self.sheet.begin, self.sheet.end, self.choices, *rates, self._key)
+        return Automata(*arrays, self.layout.begin, self.layout.end, self.action_count, *rates, self._key)
 
     def probabilities(self, cells: Array) -> Array:
-        return beliefs.probabilities(self.beliefs, self.choices, cells - self.sheet.begin)
+        return probabilities.probabilities(self.beliefs, self.action_count, cells - self.layout.begin)
 
     def action_names(self) -> tuple[str, ...]:
-        return ("Blue", "Orange") if self.choices == 2 else tuple(f"#{n + 1}" for n in range(self.choices))
+        return ("Blue", "Orange") if self.action_count == 2 else tuple(f"#{n + 1}" for n in range(self.action_count))
 
     def brushes(self) -> tuple[str, ...]:
         return self.action_names()
 
     def cells_under(self, x: int, y: int, size: int) -> Array:
         """The cells that a square brush covers."""
-        if not (0 <= x < self.sheet.width and 0 <= y < self.sheet.height):
-            raise InputError(f"{x},{y} is outside the {self.sheet.width}x{self.sheet.height} grid.")
+        if not (0 <= x < self.layout.width and 0 <= y < self.layout.height):
+            raise InputError(f"{x},{y} is outside the {self.layout.width}x{self.layout.height} grid.")
         reach = size // 2
-        rows = np.arange(max(y - reach, 0), min(y + reach + 1, self.sheet.height))
-        return self.sheet.indices(rows, np.arange(max(x - reach, 0), min(x + reach + 1, self.sheet.width))).ravel()
+        rows = np.arange(max(y - reach, 0), min(y + reach + 1, self.layout.height))
+        return self.layout.indices(rows, np.arange(max(x - reach, 0), min(x + reach + 1, self.layout.width))).ravel()
 
     def paint(self, x: int, y: int, size: int, brush: str) -> None:
         names, wanted = [name.lower().lstrip("#") for name in self.action_names()], brush.lower().lstrip("#")
@@ -131,7 +133,7 @@ class Grid(Model):
             raise InputError(f"Cannot paint {quoted(brush)}: use {', '.join(self.brushes())}.")
         cells = self.cells_under(x, y, size)
         cells = cells[self.absent[cells] == 0]
-        beliefs.lean(self.beliefs, self.choices, cells - self.sheet.begin, names.index(wanted), 1)
+        probabilities.lean(self.beliefs, self.action_count, cells - self.layout.begin, names.index(wanted), 1)
         self.mark_painted(cells)
 
     def mark_painted(self, cells: Array) -> None:
@@ -145,10 +147,10 @@ class Grid(Model):
         """`codes` gives the codes of any cells."""
 
         def read(rows: Array, columns: Array) -> Array:
-            cells = self.sheet.indices(rows, columns)
+            cells = self.layout.indices(rows, columns)
             return np.where(self.absent[cells], self.absent_code, codes(cells).astype(np.int16))
 
-        return Layer(kind, self.sheet.height, self.sheet.width, read, legend, **more)
+        return Layer(kind, self.layout.height, self.layout.width, read, legend, **more)
 
     absent_code = BLANK
 
@@ -162,20 +164,23 @@ class Grid(Model):
 
     def action_layer(self) -> Layer:
         legend: Any = ((0,), "Blue"), ((1,), "Orange")
-        if self.choices > 2:
-            legend = ((tuple(range(min(self.choices, 10))), f"#1 to #{self.choices}"),)
+        if self.action_count > 2:
+            legend = ((tuple(range(min(self.action_count, 10))), f"#1 to #{self.action_count}"),)
         return self.layer(Kind.ACTIONS, self.shown_actions, legend)
 
     def probability_layer(self) -> Layer:
         def codes(cells: Array) -> Array:
             chances = self.probabilities(cells)
-            sureness = (chances.max(axis=-1) * self.choices - 1) / (self.choices - 1)
+            sureness = (chances.max(axis=-1) * self.action_count - 1) / (self.action_count - 1)
             return chances.argmax(axis=-1) * CONFIDENCES + np.rint(sureness * (CONFIDENCES - 1))
 
         sure = CONFIDENCES - 1
         legend: Any = ((sure,), "Blue"), ((0,), "unsure"), ((CONFIDENCES + sure,), "Orange")
-        if self.choices > 2:
-            legend = ((0,), "unsure"), (tuple(range(sure, min(self.choices, 6) * CONFIDENCES, CONFIDENCES)), "sure")
+        if self.action_count > 2:
+            legend = (
+                ((0,), "unsure"),
+                (tuple(range(sure, min(self.action_count, 6) * CONFIDENCES, CONFIDENCES)), "sure"),
+            )
         return self.layer(Kind.PROBABILITIES, codes, legend, phase=2)
 
     def score_layer(self, reward: str = "reward", penalty: str = "penalty") -> Layer:
@@ -184,9 +189,9 @@ class Grid(Model):
 
         def penalties(rows: Array, columns: Array, size: int) -> Array:
             window = slice(rows[0], rows[-1] + size), slice(columns[0], columns[-1] + size)
-            verdicts = self.sheet.grid(self.rewards)[window]
-            if self.painted or self.absent_code != BLANK or not self.sheet.begin:
-                verdicts = verdicts & 1 | self.sheet.grid(self.absent)[window]
+            verdicts = self.layout.grid(self.rewards)[window]
+            if self.painted or self.absent_code != BLANK or not self.layout.begin:
+                verdicts = verdicts & 1 | self.layout.grid(self.absent)[window]
             return block_minimum(verdicts, size) == 0
 
         legend = ((1,), reward), ((0,), penalty)
@@ -194,7 +199,7 @@ class Grid(Model):
 
     def places(self, cells: Any) -> Finder:
         def find(rows: Array, columns: Array, size: int) -> Array:
-            y, x = np.divmod(np.asarray(cells) - self.sheet.begin, self.sheet.stride)
+            y, x = np.divmod(np.asarray(cells) - self.layout.begin, self.layout.stride)
             y, x = (y - rows[0]) // size, (x - columns[0]) // size
             inside = (y >= 0) & (y < len(rows)) & (x >= 0) & (x < len(columns))
             found = np.zeros((len(rows), len(columns)), bool)
@@ -204,10 +209,10 @@ class Grid(Model):
         return find
 
     def cell_name(self, cell: int) -> str:
-        return "Cell {},{}".format(*self.sheet.position(cell))
+        return "Cell {},{}".format(*self.layout.position(cell))
 
     def neighbors(self, cell: int) -> Array:
-        around = cell + np.array(self.sheet.offsets(self.directions))
+        around = cell + np.array(self.layout.offsets(self.directions))
         return around[self.actions[around] != NOBODY]
 
     def related(self, cell: int) -> Array:
@@ -215,11 +220,11 @@ class Grid(Model):
         return np.empty(0, int)
 
     def inspect(self, x: int, y: int, before: Callable[[], Self]) -> Inspection:
-        cell, names = self.sheet.index(x, y), self.action_names()
+        cell, names = self.layout.index(x, y), self.action_names()
         if self.absent[cell]:
             return Inspection(f"No cell at {x},{y}", ("Nothing learns here.",))
         title, lines = self.cell_name(cell), [f"Now {explanation.listed(names, self.probabilities(np.array(cell)))}"]
-        if self.step and (action := int(self.actions[cell])) < self.choices:
+        if self.step and (action := int(self.actions[cell])) < self.action_count:
             earlier, rewarded = before(), bool(self.rewards[cell] & 1)
             rate = earlier.params.alpha if rewarded else earlier.params.beta
             title += f" chose {names[action]}"
@@ -232,12 +237,12 @@ class Grid(Model):
             lines.insert(0, "It has not chosen yet.")
         if self.rewards[cell] >= _PAINTED:
             title += " (painted)"
-        return Inspection(title, tuple(lines), tuple(map(self.sheet.position, self.related(cell))))
+        return Inspection(title, tuple(lines), tuple(map(self.layout.position, self.related(cell))))
 
     def chosen(self) -> Array:
         if self.step == 0:
             raise InputError("No cell has chosen an action yet: take a step first.")
-        return self.sheet.grid(self.actions)
+        return self.layout.grid(self.actions)
 
     def answer(self) -> str | Array:
         return self.chosen()

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from cla_tui.core.layers import BLANK
-from cla_tui.core.simd import Array
-from cla_tui.render.palette import PAPER, TEXT, Look, ink, look_up
+from cla_tui.core.types import Array
+from cla_tui.render.colors import PAPER, TEXT, TerminalAbilities, ink, look_up
 from cla_tui.render.viewport import Picture
 
 UPPER_HALF = ord("▀")
@@ -23,7 +23,7 @@ def split(packed: int) -> tuple[str, int, int]:
     return chr(packed >> 2 * _COLOR_BITS), packed >> _COLOR_BITS & mask, packed & mask
 
 
-def blank(columns: int, rows: int, look: Look) -> Array:
+def blank(columns: int, rows: int, look: TerminalAbilities) -> Array:
     return np.full((rows, columns), cell(ord(" "), look.color(TEXT), look.color(PAPER)), np.uint64)
 
 
@@ -34,16 +34,16 @@ def write(cells: Array, column: int, row: int, text: str, foreground: int, backg
         cells[row, column : column + len(text)] = [cell(ord(glyph), foreground, background) for glyph in text]
 
 
-def pixels_in(columns: int, rows: int, look: Look) -> tuple[int, int]:
+def pixels_in(columns: int, rows: int, look: TerminalAbilities) -> tuple[int, int]:
     return columns // look.grain, rows * 2 // look.grain
 
 
-def margin(picture: Picture, columns: int, look: Look) -> int:
+def margin(picture: Picture, columns: int, look: TerminalAbilities) -> int:
     """The blank pixels to the left of a centered picture."""
     return max(columns // look.grain - picture.codes.shape[1], 0) // 2
 
 
-def picture_cells(picture: Picture, columns: int, rows: int, look: Look) -> Array:
+def picture_cells(picture: Picture, columns: int, rows: int, look: TerminalAbilities) -> Array:
     (width, height), left = pixels_in(columns, rows, look), margin(picture, columns, look)
     codes, shown = np.full((height, width), BLANK, np.int16), picture.codes[:height, :width]
     codes[: shown.shape[0], left : left + shown.shape[1]] = shown

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.render import cells
-from cla_tui.render.palette import ACCENT, DIM, GREEN, ORANGE, PAPER, TEXT, WARNING, Ink, Look
+from cla_tui.render.colors import ACCENT, DIM, GREEN, ORANGE, PAPER, TEXT, WARNING, Ink, TerminalAbilities
 
 _COLORED = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m([^\x1b]*)")
 _LABEL_WIDTH = 5
@@ -101,7 +101,7 @@ def _floor(chart: Chart) -> float:
     return max(math.floor(values[np.isfinite(values)].min() * 5) / 5, 0)
 
 
-def _plot(chart: Chart, columns: int, rows: int, look: Look) -> str:
+def _plot(chart: Chart, columns: int, rows: int, look: TerminalAbilities) -> str:
     figure, low = _figure(columns, rows), _floor(chart)
     box = chart.end, low, 1.0
     _draw(figure, np.zeros(1), np.ones(1), box, PAPER, " ", joined=False)  # an empty figure would have no axes
@@ -119,7 +119,7 @@ def _plot(chart: Chart, columns: int, rows: int, look: Look) -> str:
     return figure.build().string()
 
 
-def _shade(grid: Array, curve: Curve, lower: Array, chart: Chart, look: Look) -> None:
+def _shade(grid: Array, curve: Curve, lower: Array, chart: Chart, look: TerminalAbilities) -> None:
     """Fill a band, behind whatever is drawn there."""
     rows, columns, low = len(grid) - 1, grid.shape[1] - _LABEL_WIDTH, _floor(chart)
     steps = np.linspace(0, chart.end, columns)
@@ -130,7 +130,7 @@ def _shade(grid: Array, curve: Curve, lower: Array, chart: Chart, look: Look) ->
     area[inside] = cells.cell(ord(":" if look.ascii else "░"), look.color(INKS[curve.role]), look.color(PAPER))
 
 
-def chart_cells(chart: Chart, columns: int, rows: int, look: Look) -> Array:
+def chart_cells(chart: Chart, columns: int, rows: int, look: TerminalAbilities) -> Array:
     grid, paper = cells.blank(columns, rows, look), look.color(PAPER)
     if columns < 2 * _LABEL_WIDTH or rows < 3:
         return grid

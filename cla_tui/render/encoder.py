@@ -6,9 +6,9 @@ no escapes. Each choice is worked out once and then looked up.
 
 import numpy as np
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.render.cells import UPPER_HALF, split
-from cla_tui.render.palette import DEFAULT, TRUE_COLOR
+from cla_tui.render.colors import DEFAULT, TRUE_COLOR
 
 RESET = "\x1b[m"
 _UNKNOWN = -1

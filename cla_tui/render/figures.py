@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from cla_tui.core.contract import Model
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import replacing
 from cla_tui.core.layers import Kind, Layer
+from cla_tui.core.model import Model
 from cla_tui.core.parameters import spelled
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.render.images import colors, whole
 
 _PIXELS = 600

@@ -7,21 +7,21 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from cla_tui.core.contract import Model
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import reason, replacing
 from cla_tui.core.layers import Kind, Layer
-from cla_tui.core.simd import Array
-from cla_tui.render.palette import PAPER, TEXT, XTERM, Look, look_up
-from cla_tui.render.viewport import Picture, View, fitting, picture
+from cla_tui.core.model import Model
+from cla_tui.core.types import Array
+from cla_tui.render.colors import PAPER, TEXT, XTERM, TerminalAbilities, look_up
+from cla_tui.render.viewport import Picture, Viewport, fitting, picture
 
-_LOOK = Look("256")
+_LOOK = TerminalAbilities("256")
 _PALETTE = np.array(XTERM, np.uint8)
 _GAP, _LINE = 12, 18
 
 
 def whole(layer: Layer, width: int, height: int) -> Picture:
-    return picture(layer, View(0, 0), width, height)
+    return picture(layer, Viewport(0, 0), width, height)
 
 
 def indices(codes: Array, kind: Kind) -> Array:
@@ -44,7 +44,7 @@ def panels(model: Model, side: int) -> Image.Image:
     shown = [whole(layer, side, side) for layer in layers]
     scrolls = layers[0].first_moment is not None
     if scrolls and (scale := fitting(layers[0], side, side)).zoom > 4:  # leave room for time
-        shown = [picture(layer, View(0, 0, scale._replace(zoom=4)), side, side) for layer in layers]
+        shown = [picture(layer, Viewport(0, 0, scale._replace(zoom=4)), side, side) for layer in layers]
     width, height = max(shown[0].codes.shape[1], 112), side if scrolls else shown[0].codes.shape[0]
     pixels = np.full((height + 2 * _LINE + _GAP, 3 * width + 4 * _GAP), PAPER.number, np.uint8)
     lefts = range(_GAP, pixels.shape[1] - _GAP, width + _GAP)

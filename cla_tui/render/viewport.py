@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cla_tui.core.layers import BLANK, CURSOR, MIXED, RELATED, Caption, Kind, Layer, Legend
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 _LARGEST_ZOOM = 32
 
@@ -40,7 +40,7 @@ def fitting(layer: Layer, width: int, height: int) -> Scale:
 
 
 @dataclass(frozen=True)
-class View:
+class Viewport:
     """What all the panels look at."""
 
     x: int  # the cell in the middle
@@ -52,7 +52,7 @@ class View:
         scale = self.scale or fitting(layer, width, height)
         return scale if self.scale or self.may_shrink or scale.shrink == 1 else Scale()
 
-    def within(self, layer: Layer, width: int, height: int) -> "View":
+    def within(self, layer: Layer, width: int, height: int) -> "Viewport":
         """Moved back, if it looks past an edge."""
         scale = self.scale_for(layer, width, height)
         across, down = min(scale.cells(width), layer.width), min(scale.downward(layer).cells(height), layer.height)
@@ -98,7 +98,7 @@ def _mark(codes: Array, x: int, y: int | None, zoom: int, code: int) -> None:
             block[: (zoom + 1) // 2, : (zoom + 1) // 2] = code
 
 
-def picture(layer: Layer, view: View, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()) -> Picture:
+def picture(layer: Layer, view: Viewport, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()) -> Picture:
     """The first of `marks` is the cursor, and the others are related cells."""
     scale, view = view.scale_for(layer, width, height), view.within(layer, width, height)
     (zoom, shrink), scrolls = scale, layer.first_moment is not None

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.contract import Progress
 from cla_tui.core.errors import InputError
 from cla_tui.core.parameters import SEED
-from cla_tui.core.simd import Array
+from cla_tui.core.progress import Progress
+from cla_tui.core.types import Array
 from cla_tui.runs.recipe import Recipe, Steer
 from cla_tui.runs.run import Run
-from cla_tui.runs.saved import SavedRun
+from cla_tui.runs.storage.saved import SavedRun
 
 SEEDS = 100
 _POINTS = 200

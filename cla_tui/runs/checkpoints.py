@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cla_tui.core.contract import Model, State
+from cla_tui.core.model import Model, State
 
 _MOST = 200
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 
 RECENT = 10_000
 OLDER = 4096

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from cla_tui.core.contract import Files, Model, Resolution
 from cla_tui.core.errors import InputError
+from cla_tui.core.model import Model, Resolution
 from cla_tui.core.parameters import Change, Declaration, declarations, spelled
-from cla_tui.runs.problems import model_for
+from cla_tui.core.types import Files
+from cla_tui.registry import model_for
 
 
 @dataclass(frozen=True)

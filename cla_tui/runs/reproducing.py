@@ -8,8 +8,8 @@ import tomli_w
 
 from cla_tui.core.errors import plain
 from cla_tui.core.parameters import spelled
+from cla_tui.registry import is_own
 from cla_tui.runs.presets import preset_path, preset_values
-from cla_tui.runs.problems import is_own
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.settings import settings_of
 from cla_tui.runs.sources import new_recipe

@@ -8,18 +8,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from cla_tui.core.contract import Model, Progress, no_progress
 from cla_tui.core.errors import InputError
+from cla_tui.core.model import Model
 from cla_tui.core.parameters import STEPS, Domain, Whole
-from cla_tui.core.simd import Array
+from cla_tui.core.progress import Progress, no_progress
+from cla_tui.core.types import Array
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Paint
-from cla_tui.runs.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.settings import parse, settings
+from cla_tui.runs.storage.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.timeline import Timeline
 
 if TYPE_CHECKING:
-    from cla_tui.evolving.evaluation import Evaluation
+    from cla_tui.evolving.evaluation.sampling import Evaluation
     from cla_tui.evolving.notation import Rules
     from cla_tui.evolving.ring import Ring
 

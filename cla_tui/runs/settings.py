@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cla_tui.core.contract import Files, Model
 from cla_tui.core.errors import InputError, plain, quoted, suggestion
 from cla_tui.core.files import read_bytes
+from cla_tui.core.model import Model
 from cla_tui.core.parameters import Choice, File, declarations
-from cla_tui.runs.problems import PROBLEMS, is_own, model_for
+from cla_tui.core.types import Files
+from cla_tui.registry import PROBLEMS, is_own, model_for
 from cla_tui.runs.recipe import Recipe, Steer
 
 

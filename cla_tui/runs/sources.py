@@ -7,11 +7,11 @@ from typing import Any
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.parameters import File
+from cla_tui.registry import is_own
 from cla_tui.runs.presets import preset_path, preset_values
-from cla_tui.runs.problems import is_own
 from cla_tui.runs.recipe import Recipe
-from cla_tui.runs.saved import SavedRun, read_saved
 from cla_tui.runs.settings import Setting, parse, resolve, settings, settings_of
+from cla_tui.runs.storage.saved import SavedRun, read_saved
 
 Source = str | os.PathLike[str]
 

@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from cla_tui.core.contract import Model
 from cla_tui.core.errors import InputError
+from cla_tui.core.model import Model
 from cla_tui.runs.checkpoints import Checkpoint, Checkpoints, state_bytes
 from cla_tui.runs.history import History
 from cla_tui.runs.recipe import Event, Paint, Recipe
-from cla_tui.runs.saved import EARLIER_STATES_BYTES, SavedRun
+from cla_tui.runs.storage.saved import EARLIER_STATES_BYTES, SavedRun
 
 _BATCH_SECONDS = 0.008  # long enough that Python's share is small, short enough that keys feel instant
 _LARGEST_BATCH = 1 << 15

@@ -9,14 +9,14 @@ import numpy as np
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.files import read_bytes
 from cla_tui.core.parameters import Whole
-from cla_tui.core.randomness import Purpose, stream
-from cla_tui.core.simd import Array
+from cla_tui.core.types import Array
 from cla_tui.evolving.diagram import VERDICTS, Case
+from cla_tui.evolving.engine.ticking import BLOCK, space_time
 from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules, spell_bits
 from cla_tui.evolving.parameters import RADIUS, TICKS
 from cla_tui.evolving.ring import Ring
-from cla_tui.evolving.ticking import BLOCK, space_time
-from cla_tui.runs.automata import open_automaton
+from cla_tui.kernels.randomness import Purpose, stream
+from cla_tui.runs.opened_rules import open_automaton
 from cla_tui.runs.settings import Setting, refuse
 from cla_tui.runs.sources import Source
 

@@ -17,14 +17,14 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from cla_tui.core.errors import InputError
-from cla_tui.render.palette import Look
-from cla_tui.runs.saved import SavedRun
+from cla_tui.render.colors import TerminalAbilities
+from cla_tui.runs.storage.saved import SavedRun
 from cla_tui.tui.commands import COMMANDS
-from cla_tui.tui.internals import HungUp, TerminalDriver, deliver_in_order, terminal_of
-from cla_tui.tui.keeper import AUTOSAVE_SECONDS, Keeper
-from cla_tui.tui.pacer import Pacer
+from cla_tui.tui.file_writer import AUTOSAVE_SECONDS, FileWriter
 from cla_tui.tui.screens.dashboard import Dashboard
-from cla_tui.tui.worker import Worker
+from cla_tui.tui.simulation.worker import Worker
+from cla_tui.tui.terminal.driver import HungUp, TerminalDriver, deliver_in_order, terminal_of
+from cla_tui.tui.terminal.frame_scheduler import FrameScheduler
 
 _THEME = Theme("cla-tui", "#87d7ff", accent="#87d7ff", foreground="#dadada", background="#121212", surface="#262626")
 _LAST_ANSWERS_SECONDS = 0.5
@@ -32,10 +32,10 @@ _QUIT_SECONDS = 0.7
 
 _STYLES = """
 Board { width: 100%; height: 100%; }
-Prompt, Menu, Help, Palette { background: transparent; }
+Prompt, Menu, Help, CommandPalette { background: transparent; }
 Menu, Help { align: center middle; }
 Prompt { align: center bottom; }
-Palette { align: center top; }
+CommandPalette { align: center top; }
 .dialog { background: $surface; border: round $primary; padding: 0 1; height: auto; max-height: 100%; }
 .dialog Label { width: 100%; }
 .hint { color: #949494; }
@@ -58,15 +58,17 @@ class LiveApp(App[None]):
         Binding(command.binding, command.action, priority=True) for command in COMMANDS if command.is_global
     ]
 
-    def __init__(self, runs: Sequence[SavedRun], look: Look, *, paused: bool, fps: float, kbit: float | None) -> None:
+    def __init__(
+        self, runs: Sequence[SavedRun], look: TerminalAbilities, *, paused: bool, fps: float, kbit: float | None
+    ) -> None:
         self.look = look
         super().__init__(driver_class=TerminalDriver)
         self.set_class(look.colors == "none", "colorless", update=False)
         self.register_theme(_THEME)
         self.theme, self.animation_level = _THEME.name, "none"
         self.worker = Worker(runs, paused=paused, listener=self)
-        self.pacer = Pacer(fps, kbit, self.worker.want_frame)
-        self.keeper = Keeper(self.worker, self)
+        self.pacer = FrameScheduler(fps, kbit, self.worker.want_frame)
+        self.keeper = FileWriter(self.worker, self)
         self.dashboard = Dashboard(self.worker, self.pacer, look, self.keeper)
         self.failure: Exception | None = None
         self._event_loop: asyncio.AbstractEventLoop | None = None

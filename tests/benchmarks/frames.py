@@ -15,10 +15,10 @@ from textual_canvas import Canvas
 
 import cla_tui
 from cla_tui.render.cells import picture_cells
+from cla_tui.render.colors import TerminalAbilities
 from cla_tui.render.images import colors
-from cla_tui.render.palette import Look
-from cla_tui.render.viewport import View, picture
-from cla_tui.tui.widgets.board import Board
+from cla_tui.render.viewport import Viewport, picture
+from cla_tui.tui.panels.board import Board
 from tests.benchmarks.timing import row, table
 
 SIDE = 64
@@ -42,11 +42,11 @@ class Host(App):
 
 class Ours(Host):
     def compose(self):
-        yield Board(Look())
+        yield Board(TerminalAbilities())
 
     def show(self, pictures):
         parts = [
-            (Region(at * SIDE, 0, SIDE, SIDE // 2), picture_cells(p, SIDE, SIDE // 2, Look()))
+            (Region(at * SIDE, 0, SIDE, SIDE // 2), picture_cells(p, SIDE, SIDE // 2, TerminalAbilities()))
             for at, p in enumerate(pictures)
         ]
         if (changes := self.screen.children[0].show(parts)) is None:
@@ -96,7 +96,7 @@ async def _cost(app, frames):
 def _frames(run, advance, count, panels):
     frames = []
     for _ in range(count + 1):
-        frames.append([picture(layer, View(0, 0), SIDE, SIDE) for layer in run.model.layers()[:panels]])
+        frames.append([picture(layer, Viewport(0, 0), SIDE, SIDE) for layer in run.model.layers()[:panels]])
         advance()
     return frames
 

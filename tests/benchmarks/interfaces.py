@@ -8,10 +8,10 @@ from cla_tui.runs.band import bands
 from cla_tui.runs.presets import preset_names
 from cla_tui.runs.settings import settings
 from cla_tui.runs.sources import open_source
-from cla_tui.tui.background import Background
-from cla_tui.tui.desk import Desk
-from cla_tui.tui.photographer import Photographer
-from cla_tui.tui.snapshot import Room
+from cla_tui.tui.simulation.background import Background
+from cla_tui.tui.simulation.run_controller import RunController
+from cla_tui.tui.simulation.snapshot import PanelSizes
+from cla_tui.tui.simulation.snapshot_builder import SnapshotBuilder
 from tests.benchmarks.timing import best_seconds, row, table
 from tests.terminal import APP
 
@@ -42,9 +42,9 @@ def _seconds(work):
 
 
 def _actions(source, distance, **params):
-    desk = Desk([open_source(source, settings({"seed": 1, **params}, "a benchmark"))], paused=True)
-    desk.room = Room(((66, 48),) * 3, 170)
-    photographer = Photographer(Background(lambda: None, print))
+    desk = RunController([open_source(source, settings({"seed": 1, **params}, "a benchmark"))], paused=True)
+    desk.room = PanelSizes(((66, 48),) * 3, 170)
+    photographer = SnapshotBuilder(Background(lambda: None, print))
 
     def settle(command):
         command()

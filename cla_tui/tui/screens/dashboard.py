@@ -8,16 +8,16 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 
 from cla_tui.core.parameters import STEPS, spelled
-from cla_tui.render.palette import Look
+from cla_tui.render.colors import TerminalAbilities
 from cla_tui.runs.presets import preset_names, preset_values
 from cla_tui.tui.commands import COMMANDS
-from cla_tui.tui.desk import Desk
-from cla_tui.tui.keeper import Export, Keeper, exports_of, free_name
-from cla_tui.tui.pacer import Pacer
+from cla_tui.tui.file_writer import Export, FileWriter, exports_of, free_name
+from cla_tui.tui.panels.parameters import describe, keys_of
 from cla_tui.tui.screens.mouse import MouseStage
-from cla_tui.tui.shelf import slot_of
-from cla_tui.tui.widgets.parameters import describe, keys_of
-from cla_tui.tui.worker import Command, Worker
+from cla_tui.tui.simulation.open_runs import slot_of
+from cla_tui.tui.simulation.run_controller import RunController
+from cla_tui.tui.simulation.worker import Command, Worker
+from cla_tui.tui.terminal.frame_scheduler import FrameScheduler
 
 
 class Dashboard(MouseStage):
@@ -27,7 +27,7 @@ class Dashboard(MouseStage):
         if command.key and not command.is_global
     ]
 
-    def __init__(self, worker: Worker, pacer: Pacer, look: Look, keeper: Keeper) -> None:
+    def __init__(self, worker: Worker, pacer: FrameScheduler, look: TerminalAbilities, keeper: FileWriter) -> None:
         super().__init__(worker, pacer, look)
         self._keeper = keeper
 
@@ -39,7 +39,7 @@ class Dashboard(MouseStage):
 
         await self._open(Prompt(question, default), then)
 
-    async def _ask_desk(self, question: str, default: str, command: Callable[[Desk, str], object]) -> None:
+    async def _ask_desk(self, question: str, default: str, command: Callable[[RunController, str], object]) -> None:
         await self._ask(question, default, lambda text: self.worker.send(lambda desk: command(desk, text)))
 
     async def _choose(self, question: str, options: list[str], then: Callable[[int], Any]) -> None:
@@ -75,10 +75,10 @@ class Dashboard(MouseStage):
         self.expect(paused=paused)
 
     def action_step(self) -> None:
-        self._pausing(Desk.step)
+        self._pausing(RunController.step)
 
     def action_step_partly(self) -> None:
-        self._pausing(Desk.step_partly)
+        self._pausing(RunController.step_partly)
 
     def action_back(self, steps: int) -> None:
         self._pausing(lambda desk: desk.back(steps))
@@ -87,9 +87,9 @@ class Dashboard(MouseStage):
         self._pausing(lambda desk: desk.go_to(step))
 
     async def action_palette(self) -> None:
-        from cla_tui.tui.screens.palette import Palette
+        from cla_tui.tui.screens.command_palette import CommandPalette
 
-        await self._open(Palette(), lambda action: self.app.run_action(action, self))
+        await self._open(CommandPalette(), lambda action: self.app.run_action(action, self))
 
     async def action_jump(self) -> None:
         question = f"Jump to which {self.snapshot.recipe.model.step_name.lower()}?"
@@ -99,7 +99,7 @@ class Dashboard(MouseStage):
 
     def action_desk(self, method: str) -> None:
         """A command that the desk carries out as it is."""
-        self.worker.send(getattr(Desk, method))
+        self.worker.send(getattr(RunController, method))
 
     def action_switch(self, problem: str) -> None:
         self.worker.send(lambda desk: desk.switch(problem))
@@ -149,17 +149,19 @@ class Dashboard(MouseStage):
         if self.snapshot.inspection and not self.snapshot.brush:
             await self.action_choose_brush()
         else:
-            self.worker.send(Desk.paint)
+            self.worker.send(RunController.paint)
 
     async def action_choose_brush(self) -> None:
         if self.snapshot.inspection and not self.snapshot.brushes:
-            await self._ask_desk("Paint which rule? Give its Wolfram number.", "", Desk.paint)
+            await self._ask_desk("Paint which rule? Give its Wolfram number.", "", RunController.paint)
         else:
-            self.worker.send(Desk.next_brush)
+            self.worker.send(RunController.next_brush)
 
     async def action_try_start(self) -> None:
         if cells := getattr(self.snapshot.params, "cells", None):
-            await self._ask_desk(f"Type or paste {cells} bits, or a density such as 0.4 or 40%.", "", Desk.try_start)
+            await self._ask_desk(
+                f"Type or paste {cells} bits, or a density such as 0.4 or 40%.", "", RunController.try_start
+            )
         else:
             self.worker.send(lambda desk: desk.try_start(""))
 
@@ -181,7 +183,7 @@ class Dashboard(MouseStage):
             elif at > len(presets):
                 self.worker.send(lambda desk: desk.watch(automata[at - len(presets) - 1]))
             else:
-                await self._ask_desk("Open which .toml, .npz or .py file?", "", Desk.load)
+                await self._ask_desk("Open which .toml, .npz or .py file?", "", RunController.load)
 
         await self._choose("Load which preset?", options, load)
 

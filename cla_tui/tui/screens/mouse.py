@@ -2,8 +2,8 @@
 
 from textual import events
 
-from cla_tui.tui.desk import Desk
 from cla_tui.tui.screens.stage import Stage
+from cla_tui.tui.simulation.run_controller import RunController
 
 _RIGHT_BUTTON = 3
 
@@ -22,7 +22,7 @@ class MouseStage(Stage):
     def _paint_at(self, event: events.MouseEvent) -> None:
         if cell := self._cell_at(event):
             self.worker.send(lambda desk: desk.point_at(*cell))
-            self.worker.send(Desk.paint)
+            self.worker.send(RunController.paint)
 
     async def on_mouse_down(self, event: events.MouseDown) -> None:
         self.tell("")

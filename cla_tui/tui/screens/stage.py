@@ -4,25 +4,25 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from cla_tui.render.palette import Look
-from cla_tui.tui.pacer import Pacer
-from cla_tui.tui.snapshot import Frame, Room, Snapshot
-from cla_tui.tui.widgets.board import Board
-from cla_tui.tui.widgets.composition import Composition, Controls
-from cla_tui.tui.widgets.parameters import keys_of
-from cla_tui.tui.worker import Worker
+from cla_tui.render.colors import TerminalAbilities
+from cla_tui.tui.panels.board import Board
+from cla_tui.tui.panels.composition import Composition, Controls
+from cla_tui.tui.panels.parameters import keys_of
+from cla_tui.tui.simulation.snapshot import Frame, PanelSizes, Snapshot
+from cla_tui.tui.simulation.worker import Worker
+from cla_tui.tui.terminal.frame_scheduler import FrameScheduler
 
 _COMPILING = "Compiling, which takes a few seconds and happens once. Keys work meanwhile."
 _PATIENCE = 0.03
 
 
 class Stage(Screen[None]):
-    def __init__(self, worker: Worker, pacer: Pacer, look: Look) -> None:
+    def __init__(self, worker: Worker, pacer: FrameScheduler, look: TerminalAbilities) -> None:
         super().__init__()
         self.worker, self.pacer = worker, pacer
         self.board, self.composition, self.controls = Board(look), Composition(look), Controls()
         self._frame: Frame = worker.latest.frame
-        self._room, self._was_watching = Room(), False
+        self._room, self._was_watching = PanelSizes(), False
         self._asked_for = 0, False  # the command that last paused or resumed, and which it did
 
     @property

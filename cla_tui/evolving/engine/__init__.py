@@ -1,0 +1,1 @@
+"""Running many cases of an automaton at once."""

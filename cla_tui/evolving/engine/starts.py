@@ -1,0 +1,58 @@
+"""Drawing starts. Each kind is a distribution of the number of ones, which are then placed at random."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from cla_tui.core.types import Array
+from cla_tui.kernels.jit import kernel
+from cla_tui.kernels.randomness import random_high_bits, random_shares
+from cla_tui.kernels.simd import LANES, load, pack, splat, store, where
+
+_SKEWED = ((0.6, 0, 1 / 3), (0.4, 0.2, 0.45))  # a weight, and the range of the minority's share
+
+
+@lru_cache(maxsize=16)
+def chances_of_ones(kind: str, cells: int, with_ties: bool) -> Array:
+    """The probability that a start has 0, 1, ... `cells` ones."""
+    ones = np.arange(cells + 1)
+    if kind == "uniform":
+        chances = np.ones(cells + 1)
+    elif kind == "coin":
+        ways, starts = [1], 1 << cells
+        for count in range(cells):
+            ways.append(ways[-1] * (cells - count) // (count + 1))
+        chances = np.array([way / starts for way in ways])
+    else:
+        below = [
+            weight * np.clip((np.arange(cells + 2) / cells - low) / (high - low), 0, 1) for weight, low, high in _SKEWED
+        ]
+        minority = np.diff(below[0] + below[1])
+        chances = minority + minority[::-1]
+    if not with_ties:
+        chances[2 * ones == cells] = 0
+    return chances / math.fsum(chances)
+
+
+def thresholds(chances: Array) -> Array:
+    """A 31-bit random number reaches as many of these as its start has ones."""
+    return np.rint(np.cumsum(chances[:-1]) * 2**31).astype(np.uint32)
+
+
+@kernel
+def draw(key: int, thresholds: Array, count: int, row: Array, majority: Array, unplaced: Array) -> None:
+    """Draw `count` starts into `row`, and their majorities. Both are seen as uint16, so 16 cases are one element."""
+    cells, groups = len(row), (count + LANES - 1) // LANES
+    for group in range(groups):
+        number, ones = random_high_bits(key, group * LANES) >> 1, splat(np.float32(0))
+        for at in range(cells):
+            ones = where(number >= thresholds[at], ones + 1, ones)
+        majority[group] = pack(ones + ones > cells)
+        store(unplaced, group, ones)
+    for cell in range(cells):
+        for group in range(groups):  # Knuth's selection sampling
+            ones = load(unplaced, group)
+            is_one = random_shares(key, ((cell + 1) * len(unplaced) + group) * LANES) * (cells - cell) < ones
+            row[cell, group] = pack(is_one)
+            store(unplaced, group, where(is_one, ones - 1, ones))

@@ -1,0 +1,1 @@
+"""How good an automaton is."""

@@ -1,0 +1,86 @@
+"""How good an automaton is, on sampled starts."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cla_tui.core.parallel import in_order
+from cla_tui.core.parameters import TEST_CASES
+from cla_tui.core.progress import Progress
+from cla_tui.core.types import Array
+from cla_tui.evolving.engine.ticking import BLOCK
+from cla_tui.evolving.notation import Rules
+from cla_tui.evolving.tasks.task import Tally, Task
+from cla_tui.kernels.randomness import Purpose, stream
+
+USUAL_CASES = 100_000
+_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
+_UPDATES_A_CALL = 2 * 10**9  # a few milliseconds
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`precision` is the mean cell score, and `solved` the share of cases solved. The intervals are 95% ones."""
+
+    precision: float
+    solved: float
+    cases: int
+    solved_cases: int
+    precision_interval: tuple[float, float]
+    solved_interval: tuple[float, float]
+
+
+def test_cases(count: int | None) -> int:
+    return USUAL_CASES if count is None else TEST_CASES.check("test cases", count)
+
+
+def wilson_interval(share: float, cases: float) -> tuple[float, float]:
+    spread = _Z * math.sqrt(share * (1 - share) / cases + (_Z / cases) ** 2 / 4)
+    middle, scale = share + _Z**2 / (2 * cases), 1 + _Z**2 / cases
+    return min(max((middle - spread) / scale, 0.0), share), max(min((middle + spread) / scale, 1.0), share)
+
+
+def _figures(task: Task, tally: Tally) -> Evaluation:
+    most, cases = task.cells * task.points_a_cell, tally.cases
+    precision, solved = tally.points / (most * cases), tally.solved / cases
+    # A case's cells succeed and fail together, so the interval counts cases, by how much their scores vary.
+    # With no variation seen, it assumes the most that scores from 0 to 1 can have.
+    variance = (tally.squares - tally.points**2 / cases) / most**2 / max(cases - 1, 1)
+    effective = cases * precision * (1 - precision) / variance if variance > 1e-15 else cases
+    intervals = wilson_interval(precision, effective), wilson_interval(solved, cases)
+    return Evaluation(precision, solved, cases, tally.solved, *intervals)
+
+
+def blocks_a_call(task: Task) -> int:
+    return max(_UPDATES_A_CALL // (BLOCK * task.cells * (task.ticks + 30)), 1)
+
+
+def sampling(task: Task, tables: Array, key: int, cases: int, jobs: int = 1) -> Iterator[Evaluation]:
+    """The figures so far, as more and more of the cases are run."""
+    blocks, stride = range(-(-cases // BLOCK)), blocks_a_call(task)
+    portions = (blocks[first : first + stride] for first in range(0, len(blocks), stride))
+    jobs = jobs if len(blocks) > stride else 1
+    so_far = Tally(0, 0, 0, 0)
+    for tally in in_order(lambda portion: task.tally(tables, key, portion, cases), portions, jobs):
+        so_far = Tally._make(one + other for one, other in zip(so_far, tally, strict=True))
+        yield _figures(task, so_far)
+
+
+def sample(task: Task, tables: Array, key: int, cases: int, progress: Progress, jobs: int = 1) -> Evaluation:
+    for evaluation in sampling(task, tables, key, cases, jobs):
+        progress(evaluation.cases / cases)
+    return evaluation
+
+
+def best_uniform_rule(task: Task, progress: Progress) -> tuple[int, float]:
+    """The best of the 256 radius-1 rules in every cell, and its precision. The field narrows as the samples grow."""
+    key, field = stream(0, Purpose.BASELINE), list(range(256))
+    for cases, survivors in ((BLOCK, 16), (8 * BLOCK, 3), (100 * BLOCK, 1)):
+        tables = (np.repeat(Rules([rule]).tables(), task.cells, axis=0) for rule in field)
+        scores = {
+            rule: sample(task, its, key, cases, progress).precision for rule, its in zip(field, tables, strict=True)
+        }
+        field = sorted(scores, key=scores.__getitem__, reverse=True)[:survivors]
+    return field[0], scores[field[0]]

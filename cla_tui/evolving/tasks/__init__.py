@@ -1,0 +1,1 @@
+"""What a ring is asked to compute."""

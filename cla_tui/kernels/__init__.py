@@ -1,0 +1,1 @@
+"""The tools that kernels are made with: compilation, vectors and random numbers."""

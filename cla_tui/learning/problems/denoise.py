@@ -1,0 +1,191 @@
+"""Denoising: a cell is rewarded for the gray level that its neighbors and its own noisy pixel vote for."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cla_tui.core.layers import Kind, Layer
+from cla_tui.core.metrics import Metric, percent
+from cla_tui.core.model import Resolution
+from cla_tui.core.parameters import RATE, File, Whole, parameter
+from cla_tui.core.types import Array, Files
+from cla_tui.kernels.jit import inlined, kernel
+from cla_tui.kernels.randomness import Purpose, shares, stream, substream
+from cla_tui.kernels.simd import BYTE_LANES, Vector, load_bytes, pack, store, total, where
+from cla_tui.learning.formats.images import GrayPicture, built_in, read_picture
+from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter
+from cla_tui.learning.schemes import probabilities
+from cla_tui.learning.schemes.linear import Automata, learn
+from cla_tui.learning.topologies.lattice import Offsets, band_size, choose_ahead, neighbors_on
+from cla_tui.learning.topologies.padded_layout import NOBODY, PaddedLayout
+
+_FIRST_BELIEF = 0.9
+
+
+@dataclass(frozen=True)
+class DenoiseParameters(GridParameters):
+    alpha: float = alpha_parameter(0.05)
+    beta: float = beta_parameter(0.05)
+    image: str = parameter("", File(), "Any image that Pillow opens. Without it, a built-in picture.")
+    actions: int = parameter(2, Whole(2, 64), "How many gray levels there are.")
+    weight: int = parameter(3, Whole(0, 8), "Votes for a cell's own noisy pixel. 1 suits large shapes.")
+    noise: float = parameter(0.15, RATE, "The share of pixels to corrupt first. 0 for your own image.")
+
+
+@inlined
+def _votes(level: Vector, actions: Array, at: int, offsets: Offsets, pixel: Vector, weight: Vector) -> Vector:
+    votes = neighbors_on(level, actions, at, offsets)
+    return where(level == pixel, votes + weight, votes)
+
+
+@inlined
+def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight: Vector) -> Vector:
+    """Whether no level has more votes than the cell's own. With two levels, that is half of the votes."""
+    own = load_bytes(cells.actions, at)
+    votes = _votes(own, cells.actions, at, offsets, pixel, weight)
+    nobody = own | NOBODY
+    wins = votes + votes + neighbors_on(nobody, cells.actions, at, offsets) >= weight + len(offsets)
+    if cells.action_count == 2 or pack(~wins & (own != NOBODY)) == 0:
+        return wins
+    wins = votes >= _votes(pixel, cells.actions, at, offsets, pixel, weight)
+    for offset in offsets:
+        rival = load_bytes(cells.actions, at + offset)
+        wins &= (votes >= neighbors_on(rival, cells.actions, at, offsets)) | (rival == NOBODY)
+    return wins
+
+
+@kernel
+def _epochs(
+    cells: Automata, count: int, offsets: Offsets, noisy: Array, clean: Array, weights: Array, done: int, rows: Array
+) -> None:
+    band = band_size(cells)
+    for row in range(len(rows)):
+        chosen, rewarded, changed, wrong = cells.begin, 0, 0, 0
+        for begin in range(cells.begin, cells.end, band):
+            end = min(begin + band, cells.end)
+            chosen = choose_ahead(cells, done + row + 1, chosen, end)
+            for at in range(begin, end, BYTE_LANES):
+                own, pixel = load_bytes(cells.actions, at), load_bytes(noisy, at)
+                reward = _wins_vote(cells, at, offsets, pixel, load_bytes(weights, at)) & (own != NOBODY)
+                store(cells.rewards, at, reward)
+                rewarded += total(reward)
+                changed += total(own != pixel)
+                wrong += total(own != load_bytes(clean, at))
+            learn(cells, begin, end)
+        rows[row, 0], rows[row, 1], rows[row, 2] = rewarded / count, changed / count, wrong / count
+
+
+def _corrupted(picture: GrayPicture, noise: float, seed: int) -> Array:
+    """Each pixel takes another level with probability `noise`."""
+    key, noisy, count = stream(seed, Purpose.NOISE), picture.levels.copy().reshape(-1), len(picture.grays)
+    struck = np.flatnonzero(shares(substream(key, 0), noisy.size) < noise)
+    noisy[struck] = (noisy[struck] + 1 + (shares(substream(key, 1), len(struck)) * (count - 1)).astype(int)) % count
+    return noisy.reshape(picture.levels.shape)
+
+
+def _weights(layout: PaddedLayout, noisy: Array, weight: int) -> Array:
+    """A pixel in line with two like it is seldom noise, and needs more votes or thin strokes would wear away."""
+    own, in_line = layout.grid(noisy), np.zeros((layout.height, layout.width), bool)
+    for offset in layout.offsets(((1, 0), (0, 1), (1, 1), (1, -1))):
+        in_line |= (layout.grid(noisy, offset) == own) & (layout.grid(noisy, -offset) == own)
+    weights = layout.array(weight)
+    layout.grid(weights)[:] += in_line * np.uint8(max(weight - 1, 0))
+    return weights
+
+
+class Denoise(Grid):
+    name = "denoise"
+    titles = ("Noisy picture", "Cleaned picture", *Grid.titles[2:])
+    parameters = DenoiseParameters
+    metrics = (
+        REWARDED,
+        Metric("changed", "The share of pixels that differ from the noisy picture."),
+        Metric("wrong", "The share of pixels that differ from the picture before `noise`, if that is known."),
+    )
+    answer_is_image = True
+    whole_picture_matters = True
+
+    def __init__(self, params: DenoiseParameters, files: Files) -> None:
+        super().__init__(params, files, params.actions)
+        if params.image:
+            self.picture = read_picture(files["image"], params.image, params.actions)
+        else:
+            self.picture = built_in(params.width, params.height, params.actions)
+        self.clean, self.noisy = self.layout.array(NOBODY), self.layout.array(NOBODY)
+        self.layout.grid(self.clean)[:] = self.picture.levels
+        self.layout.grid(self.noisy)[:] = _corrupted(self.picture, params.noise, params.seed)
+        self.weights = _weights(self.layout, self.noisy, params.weight)
+        self._clean_is_known = not params.image or params.noise > 0
+        self._wrong_at_first = np.count_nonzero(self.clean != self.noisy) / self.picture.levels.size
+        probabilities.lean_all(
+            self.beliefs, self.action_count, self.noisy[self.layout.begin : self.layout.end], _FIRST_BELIEF
+        )
+
+    @classmethod
+    def resolve(cls, params: DenoiseParameters, files: Files) -> Resolution:
+        # With many levels, equal rates would take thousands of epochs to settle.
+        defaults = {"beta": 0.05 if params.actions == 2 else 0.025}
+        if not params.image:
+            return Resolution(defaults)
+        height, width = read_picture(files["image"], params.image, params.actions).levels.shape
+        return Resolution(defaults | {"noise": 0.0}, fixed={"width": width, "height": height}, cause="image")
+
+    def _advance(self, rows: Array) -> int:
+        count, offsets = self.picture.levels.size, self.layout.offsets(self.directions)
+        _epochs(self.automata(), count, offsets, self.noisy, self.clean, self.weights, self.step, rows)
+        if not self._clean_is_known:
+            rows[:, 2] = np.nan
+        return len(rows)
+
+    def action_names(self) -> tuple[str, ...]:
+        return ("Dark", "Light") if self.action_count == 2 else super().action_names()
+
+    def layers(self, still: bool = False) -> list[Layer]:
+        grays = np.linspace(0, 255, self.action_count).round()  # at full contrast, which 16 colors need
+        legend = ((0,), "dark"), ((255,), "light")
+
+        def noisy(cells: Array) -> Array:
+            return grays[self.noisy[cells]]
+
+        def cleaned(cells: Array) -> Array:
+            return grays.take(self.shown_actions(cells), mode="clip") if self.step else noisy(cells)
+
+        return [
+            self.layer(Kind.GRAY, noisy, legend),
+            self.layer(Kind.GRAY, cleaned, legend),
+            self.score_layer(),
+        ]
+
+    def reason(self, cell: int, before: Self) -> str:
+        votes = np.bincount(self.actions[self.neighbors(cell)], minlength=self.action_count)
+        votes[self.noisy[cell]] += self.weights[cell]
+        pixel = self.action_names()[self.noisy[cell]]
+        return f"Pixel {pixel}, so {votes[self.actions[cell]]} of {votes.sum()} votes"
+
+    def notes(self) -> list[str]:
+        notes = [self.picture.note] if self.picture.note else []
+        if self._clean_is_known and self.step:
+            notes.append(
+                f"Wrong pixels: {percent(self._wrong_at_first)} in the noisy picture, {percent(self.latest[2])} now."
+            )
+        return notes
+
+    def answer(self) -> Array:
+        return self.picture.grays.take(self.chosen(), mode="clip")
+
+    @classmethod
+    def judging(cls, params: DenoiseParameters) -> str:
+        return f"""\
+## Denoising
+
+Each pixel is a cell, and its actions are the gray levels. It starts {_FIRST_BELIEF:.0%} sure of its own noisy pixel.
+In each epoch there is a vote: each of its 8 neighbors votes for the level that it chose, and the noisy pixel has
+**weight** = {params.weight} votes, or {max(2 * params.weight - 1, 0)} if it lies in line between two like it.
+The cell is rewarded when **no level has more votes than its own**.
+
+A lone speck is outvoted and learns to change. An edge or a line has enough support to stay.
+A lower weight cleans large shapes better, but wears away text.
+
+The **global objective** is the share of cells rewarded. **changed** is the share that differ from the noisy picture.
+**wrong** is the share that differ from the clean picture, which the cells never see."""

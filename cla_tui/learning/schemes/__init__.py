@@ -1,0 +1,1 @@
+"""How an automaton chooses and learns."""

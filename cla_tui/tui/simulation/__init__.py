@@ -1,0 +1,1 @@
+"""The thread that owns the runs, and the snapshots that it hands to the screen."""

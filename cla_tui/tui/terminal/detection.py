@@ -1,0 +1,69 @@
+"""What kind of terminal this is. It loads before Textual, which reads some of its settings on import."""
+
+import os
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+
+from cla_tui.render.colors import TerminalAbilities
+
+_TRUE_COLOR = ("alacritty", "foot", "ghostty", "wezterm", "kitty", "contour", "iterm", "direct", "truecolor")
+
+
+def colors_of(environment: Mapping[str, str]) -> str:
+    """SSH passes TERM on, but seldom COLORTERM."""
+    term = environment.get("TERM", "").lower()
+    if environment.get("NO_COLOR") or term.startswith(("vt1", "vt2", "dumb")) or term.endswith(("-mono", "-m")):
+        return "none"
+    if environment.get("COLORTERM", "").lower() in ("truecolor", "24bit") or any(n in term for n in _TRUE_COLOR):
+        return "truecolor"
+    return "256" if "256" in term or term in ("xterm", "screen", "tmux", "putty") else "16"
+
+
+def lacks_unicode() -> bool:
+    # Python switches to UTF-8 in the C locale, but the terminal may not have.
+    in_c_locale = bool(sys.flags.utf8_mode) and (os.environ.get("LC_ALL") or os.environ.get("LANG")) in ("C", "POSIX")
+    if in_c_locale or not (sys.stdout.encoding or "").lower().startswith("utf"):
+        return True
+    if "TMUX" not in os.environ:
+        return False
+    import subprocess
+
+    try:
+        return (
+            subprocess.run(["tmux", "display", "-p", "#{client_utf8}"], capture_output=True, timeout=1).stdout == b"0\n"
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+
+
+def detect_abilities(color: str = "auto", force_ascii: bool = False) -> TerminalAbilities:
+    return TerminalAbilities(colors_of(os.environ) if color == "auto" else color, force_ascii or lacks_unicode())
+
+
+def hides_link(environment: Mapping[str, str]) -> bool:
+    """tmux and screen answer queries themselves, so the answers say nothing about the link behind them."""
+    multiplexed = (
+        "TMUX" in environment or "STY" in environment or environment.get("TERM", "").startswith(("tmux", "screen"))
+    )
+    return multiplexed and any(name in environment for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
+
+
+def prepare_environment(look: TerminalAbilities) -> None:
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.colors, look.colors)
+    for name in ("COLUMNS", "LINES", "NO_COLOR"):  # the first two would pin the size, and we see to the third
+        os.environ.pop(name, None)
+
+
+def say_goodbye(lines: list[str]) -> None:
+    """Gives up soon, because the link may have stalled."""
+
+    def say() -> None:
+        with suppress(OSError):
+            for line in lines:
+                print(line, file=sys.stderr, flush=True)
+
+    thread = threading.Thread(target=say, daemon=True)
+    thread.start()
+    thread.join(0.1)

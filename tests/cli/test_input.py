@@ -1,0 +1,244 @@
+"""Files as people write them, bad input, and limits."""
+
+import io
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import cla_tui
+from cla_tui.evolving.notation import read_rules
+from cla_tui.learning.formats.dimacs import read_graph
+from cla_tui.learning.formats.maps import read_map
+from tests.samples import write_graph
+
+GRAPH = "c a triangle and a lone node\np edge 4 3\ne 1 2\ne 2 3\ne 1 3\n"
+MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"
+
+
+def as_people_save(text):
+    for variant in (
+        text,
+        text.upper(),
+        text.lower(),
+        text.rstrip(),
+        text.replace("\n", " \n\n"),
+        text.replace(" ", "\t"),
+    ):
+        yield variant.encode()
+    yield text.replace("\n", "\r\n").encode("utf-8-sig")
+    yield text.replace("\n", "\r").encode()
+
+
+def test_graphs_as_people_write_them():
+    both_ways = "e 2 1\ne 3 2\ne 3 1\n"
+    others = [
+        GRAPH.replace("edge", "col"),
+        GRAPH + both_ways,
+        GRAPH.replace("4 3", "4 6") + both_ways,
+        GRAPH + "e 4 4\n",
+    ]
+    for data in [*as_people_save(GRAPH), *map(str.encode, others), b"c caf\xe9\n" + GRAPH.encode()]:
+        graph = read_graph(data, "g.col")
+        assert (graph.nodes, graph.edges.tolist()) == (4, [[0, 1], [0, 2], [1, 2]])
+
+
+def test_self_loops_get_a_note(cli):
+    write_graph(2, [(1, 1), (1, 2)])
+    assert "Self-loops ignored: 1" in cli("run coloring --set graph=graph.col").out
+
+
+def test_maps_and_rules_as_people_write_them():
+    for data in as_people_save(MAP):
+        assert read_map(data, "m.map").tolist() == [[1, 0, 1], [1, 1, 1]]
+    for data in [*as_people_save("# mine\n232*2, 184\nhex:17\n"), b"[232, 232, 184, 232]", b"232 * 2;184;232;"]:
+        assert read_rules("r.txt", data).numbers == (232, 232, 184, 232)
+
+
+def test_a_preset_as_windows_saves_it_finds_its_files():
+    Path("mine").mkdir()
+    write_graph(3, [(1, 2)], "mine/g.col")
+    Path("mine/P.TOML").write_bytes(
+        'Problem = "Coloring"\r\n\r\ngraph = "g.col"\r\nACTIONS = 3\r\n'.encode("utf-8-sig")
+    )
+    assert cla_tui.load("mine/P.TOML").model.graph.nodes == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("g.col", GRAPH + "e 1 5\n", "line 6: nodes are numbered 1 to 4"),
+        ("g.col", GRAPH + "e 1 x\n", "line 6"),
+        ("g.col", "e 1 2\n", "line 1"),
+        ("g.col", GRAPH.replace("4 3", "4 9"), "line 2: it promises 9"),
+        ("g.col", "p edge 99999999999 1\n", "limit"),
+        ("g.col", "", "no line 'p edge"),
+        ("m.map", MAP.replace(".T.", ".?."), "line 5"),
+        ("m.map", MAP.replace(".T.", ".T"), "line 5"),
+        ("m.map", MAP + "...\n", "line 7"),
+        ("m.map", MAP.replace("height 2", "height 3"), "ends after 2 rows"),
+        ("m.map", MAP.replace("height 2", "height 99999999"), "limit"),
+        ("r.txt", "232\n18x\n", "line 2"),
+        ("p.toml", 'problem = "consensus"\nalpha = 0,1\n', "line 2"),
+        ("p.toml", 'problem = "consensus"\nalpha = true\n', "alpha = True (from p.toml)"),
+        ("p.toml", 'problem = "consensus"\nwidth = [1]\n', "whole number"),
+        ("p.toml", "alpha = 0.1\n", "which problem"),
+        ("i.png", "not a picture", "not an image"),
+        ("s.npz", "not a run", "not a run saved by cla-tui"),
+        ("j.py", "def judge(actions, neighbors):\n    x = 1\n    return oops\n", "line 3: NameError"),
+        ("j.py", "\ndef judge(:\n", "line 2: SyntaxError"),
+        (
+            "j.py",
+            "\n\ndef judge(actions, neighbors):\n    return True\n",
+            "line 3: judge must return an array of shape",
+        ),
+        ("j.py", "def judge(actions, neighbors):\n    return actions + 5\n", "only True and False"),
+        ("j.py", "x = 1\n", "must define"),
+    ],
+)
+def test_a_malformed_file_gets_a_clear_error(cli, name, text, complaint):
+    Path(name).write_text(text)
+    uses = {
+        "col": "coloring --set graph=",
+        "map": "pathfinding --set map=",
+        "txt": "density --set rules=",
+        "png": "denoise --set image=",
+    }
+    result = cli(f"run {uses.get(name[2:], '')}{name}")
+    assert (result.status, result.out) == (2, "")
+    assert name in result.err
+    assert complaint in result.err
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("run consensus --set alpha=nan", "alpha = 'nan' (from --set) is not allowed: use a number from 0 to 1"),
+        ("run consensus --set beta=-0.1", "from 0 to 1"),
+        ("run consensus --set width=1e999", "whole number"),
+        ("run consensus --set width=4.5", "whole number"),
+        ("run consensus --set width=2", "at least 3"),
+        ("run consensus --set alhpa=1", "Did you mean 'alpha'"),
+        ("run consensus --set cells=9", "belongs to density, sync"),
+        ("run consensus --set alpha", "KEY=VALUE"),
+        ("run consensus --set neighborhood=von_Neumann --set threshold=5", "0 to 4"),
+        ("run consensus --set width=9000 --set height=9000", "limit"),
+        ("run consensus --set width=4096 --set height=4096 --set actions=64", "cells times actions"),
+        ("run consensus --seed -1", "from --seed"),
+        ("run consensus --steps -1", "--steps"),
+        ("run consensus --test-cases 5", "no effect"),
+        ("run consensus --set speed=5", "no effect"),
+        ("run consensus --jsno", "Did you mean '--json'"),
+        ("run concensus", "Did you mean 'consensus'"),
+        ("evalute density", "Did you mean 'evaluate'"),
+        ("run missing.toml", "Cannot read missing.toml"),
+        ("run consensus --steps 1000000000000 --save nowhere/a.npz", "Cannot write nowhere/a.npz"),
+        ("run consensus --steps 1000000000000 --plot a.txt", ".png, .svg or .pdf"),
+        ("run consensus --steps 1000000000000 --output a.txt", "image"),
+        ("run consensus --output a.png --plot a.png", "already"),
+        ("run density --set cells=10000 --set cases=1000000", "limit"),
+        ("run density --set cells=5 --set radius=3", "at least 7"),
+        ("run pathfinding --set start=0,0", "in a wall"),
+        ("run pathfinding --set goal=99,1", "outside"),
+        ("evaluate density", "--rules"),
+        ("evaluate consensus --rules 232", "is a grid"),
+        ("evaluate density --rules 256", "too large for radius 1"),
+        ("evaluate density --rules 232*99999999999999", "limit"),
+        ("evaluate density --rules gk1", "Did you mean 'gkl'"),
+        ("evaluate density --rules hex:123", "hex digits"),
+        ("evaluate density --rules 232*7 --set cells=9", "conflicts with rules"),
+        ("evaluate density --rules gkl --set radius=1", "conflicts with rules"),
+        ("evaluate density --rules 232 --set cases=5", "--test-cases"),
+        ("evaluate density --rules 232*37 --exact", "limit of 36"),
+        ("evaluate density --rules 232 --exact --test-cases 5", "no effect"),
+        ("trace --rules 30 --start 012", "0s and 1s"),
+        ("trace --rules 30,90 --start 010", "rules for 2 cells"),
+        ("trace --rules 30 --start 010 --seed 1", "no effect"),
+        ("trace density --rules 232*9999 --test-cases 99999", "limit"),
+        ("search density --seconds 1 --rounds 1", "not both"),
+        ("search density --set rules=232", "random rules"),
+        ("sweep consensus --vary alpha=0.1,7", "from --vary"),
+        ("sweep consensus --vary seed=1,2", "cannot be varied"),
+        ("sweep consensus --runs 999999 --vary alpha=0,1", "limit"),
+        ("--fps 99", "--fps"),
+        ("--resume", "no run to resume"),
+        ("density", "ssh -t"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(cli, command, complaint):
+    result = cli(command)
+    assert (result.status, result.out) == (2, "")
+    assert complaint in result.err
+
+
+def test_a_huge_image_is_refused_before_it_is_decoded(cli):
+    Image.new("1", (6000, 6000)).save("huge.png")
+    Path("huge.png").write_bytes(Path("huge.png").read_bytes()[:200])
+    assert "limit" in cli("run denoise --set image=huge.png").err
+
+
+def test_a_saved_run_with_a_huge_array_is_refused_before_it_is_allocated(cli):
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": "|u1", "fortran_order": False, "shape": (10**13,)})
+    with zipfile.ZipFile("bomb.npz", "w") as archive:
+        archive.writestr("header.npy", header.getvalue())
+    assert "too large" in cli("run bomb.npz").err
+
+
+def test_escape_codes_in_a_users_text_are_spelled_out(cli):
+    assert "\\x1b[31m" in cli("run", "\x1b[31m.toml").err
+    assert "\x1b" not in cli("run", "coloring", "--set", "graph=" + write_graph(2, [], "\x1b[2J.col")).out
+
+
+def test_neither_a_preset_nor_a_saved_run_runs_code(cli):
+    Path("j.py").write_text("open('ran', 'w').close()\ndef judge(actions, neighbors): return actions == 0")
+    Path("p.toml").write_text('problem = "j.py"')
+    assert "only when you name it" in cli("run p.toml").err
+    assert not Path("ran").exists()
+    assert cli("run p.toml --set problem=j.py --steps 3 --save s.npz").status == 0
+    Path("ran").unlink()
+    for command in ("run s.npz", "sweep s.npz", "evaluate s.npz", "s.npz"):
+        assert "only when you name it" in cli(command).err
+    assert cli("run s.npz --set problem=j.py --steps 3 --json").json()["steps"] == 6
+    Path("j.py").write_text("def judge(actions, neighbors): return actions == 1")
+    assert "differs" in cli("run s.npz --set problem=j.py").err
+    assert not Path("ran").exists()
+
+
+def mutations(text):
+    pieces = st.sampled_from(
+        ["", "0", "-1", "9" * 30, "\n", " ", "*", "hex:", "e ", "p edge ", "²", "\0", "ß", "=", "nan"]
+    )
+    edits = st.lists(st.tuples(st.integers(0, len(text)), st.integers(0, 3), pieces | st.text(max_size=3)), max_size=4)
+
+    def apply(changes):
+        edited = text
+        for at, removed, inserted in changes:
+            edited = edited[:at] + inserted + edited[at + removed :]
+        return edited.encode()
+
+    return edits.map(apply)
+
+
+@pytest.mark.parametrize(
+    ("source", "key", "text"),
+    [
+        ("coloring", "graph", GRAPH),
+        ("pathfinding", "map", MAP),
+        ("density", "rules", "232*3 184, 30\n"),
+        ("f.toml", None, 'problem = "sync"\ncells = 9\n'),
+    ],
+)
+@settings(max_examples=250)
+@given(data=st.data())
+def test_a_fuzzed_file_runs_or_gets_an_input_error(source, key, text, data):
+    Path("f.toml").write_bytes(data.draw(mutations(text)))
+    with suppress(cla_tui.InputError):
+        run = cla_tui.load(source, **({key: "f.toml"} if key else {}))
+        run.step()
+        assert run.steps == 1

@@ -1,0 +1,335 @@
+"""The app, driven by Textual's pilot."""
+
+import asyncio
+import random
+import re
+import shlex
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from textual import events
+from textual.geometry import Size
+
+import cla_tui
+from cla_tui.render.colors import TerminalAbilities
+from cla_tui.runs.settings import settings
+from cla_tui.runs.sources import open_source
+from cla_tui.tui.app import LiveApp
+from cla_tui.tui.commands import COMMANDS
+from tests.conftest import EXAMPLES
+from tests.samples import PRESETS, chances, queens, state, write_graph
+
+
+class User:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def snapshot(self):
+        return self.app.worker.latest
+
+    def text(self):
+        update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)
+        return "\n".join("".join(strip.text for strip in line) for line in update.strips)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 120
+        while not (result := condition()):
+            assert time.monotonic() < deadline, self.text()
+            await asyncio.sleep(0.01)
+        return result
+
+    async def sees(self, pattern):
+        return await self.until(lambda: re.search(pattern, self.text()))
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.until(
+                lambda: self.snapshot.commands_done == self.app.worker.commands_sent and not self.snapshot.activity
+            )
+
+    async def answer(self, text):
+        self.app.focused.value = text
+        await self.press("enter")
+
+    async def run(self):
+        """The run as the worker has it."""
+        saved = await asyncio.wrap_future(self.app.worker.ask(lambda desk: desk.session.parked().saved))
+        return cla_tui.Run(saved)
+
+
+@asynccontextmanager
+async def watching(source="consensus", size=(80, 24), paused=True, look=None, **params):
+    saved = open_source(source, settings(params if source == "a.npz" else {"seed": 1, **params}, "a test"))
+    app = LiveApp([saved], look or TerminalAbilities(), paused=paused, fps=60, kbit=None)
+    try:
+        async with app.run_test(size=size) as pilot:
+            user = User(app, pilot)
+            await user.until(lambda: any(user.snapshot.frame.pictures))
+            yield user
+    finally:
+        app.worker.stop()
+    assert not app.worker.crashes, app.worker.crashes[0]
+
+
+def headless(source, steps, **params):
+    run = cla_tui.load(source, seed=1, **params)
+    run.step(steps)
+    return run
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 50)])
+@pytest.mark.parametrize("preset", PRESETS)
+async def test_every_preset_is_complete_on_screen(preset, size):
+    async with watching(preset, size) as user:
+        await user.press("n", "n")
+        await user.sees(r"(Epoch|Generation) 2 +paused")
+        recipe = user.snapshot.recipe
+        keys = set(recipe.values()) - {"problem", "description"}
+        for words in (preset, "seed 1", *recipe.model.titles, recipe.model.metrics[0].name, *keys):
+            assert words in user.text()
+
+
+async def test_a_live_run_equals_the_headless_one_whatever_is_looked_at():
+    async with watching(paused=False, speed="max", threshold=6) as user:
+        await user.press(
+            "i", "l", "right_square_bracket", "a", "tab", "z", "z", "full_stop", "full_stop", "n", "b", "escape"
+        )
+        assert state(await user.run()) == state(headless("consensus", user.snapshot.step, speed="max", threshold=6))
+
+
+async def test_changes_are_marked_and_restarts_are_announced_and_undone():
+    async with watching() as user:
+        await user.press("n", "n", "right", "n")
+        await user.sees("┊.*alpha 0.15|alpha 0.15.*\n.*alpha 0.15|alpha 0.15[^$]*alpha 0.15")
+        before = state(await user.run())
+        await user.press("down", "down", "down")
+        await user.sees("Changing it restarts")
+        await user.press("enter")
+        await user.answer("20")
+        assert (user.snapshot.step, user.snapshot.params.width, user.snapshot.params.alpha) == (0, 20, 0.15)
+        await user.sees("previous")
+        await user.press("R", "u", "u")
+        assert state(await user.run()) == before
+        await user.press("U")
+        assert user.snapshot.params.width == 20
+
+
+async def test_a_bad_value_is_explained_and_changes_nothing():
+    async with watching() as user:
+        await user.press("n", "enter")
+        await user.answer("[red]7")
+        await user.sees(r"alpha = '\[red\]7'.*not allowed")
+        assert state(await user.run()) == state(headless("consensus", 1))
+
+
+async def test_each_model_keeps_its_run_and_loading_is_undone_ten_deep():
+    async with watching() as user:
+        await user.press("n", "2", "n", "n", "3", "1")
+        assert user.snapshot.step == 1
+        await user.press("2", "p", "d", "d", "d", "enter")
+        assert user.snapshot.recipe.name == "density-49"
+        await user.press(*"r" * 9, *"u" * 10)
+        assert (user.snapshot.recipe.name, user.snapshot.step) == ("density", 2)
+
+
+async def test_an_epoch_is_shown_part_by_part():
+    async with watching() as user:
+        known = []
+        for _ in range(3):
+            frame = user.snapshot.frame
+            await user.press("full_stop")
+            await user.until(lambda: user.snapshot.frame is not frame)  # noqa: B023
+            actions, probabilities, score = (picture.codes for picture in user.snapshot.frame.pictures)
+            known.append((user.snapshot.stage, actions.min() >= 0, score.min() >= 0, probabilities.max() > 0))
+        assert known == [("choose", True, False, False), ("judge", True, True, False), ("learn", True, True, True)]
+
+
+async def test_the_inspector_shows_the_update_that_happened():
+    async with watching(alpha=0.3, beta=0.2) as user:
+        await user.press("n", "n", "n", "right", "i", "l")
+        name, old, rate, new = (await user.sees(r"P\((\w+)\) = ([\d.]+) . ([\d.]+)×.* = ([\d.]+)")).groups()
+        before, after = (chances(headless("consensus", steps, alpha=0.3, beta=0.2))[24, 25] for steps in (2, 3))
+        action = ["Blue", "Orange"].index(name)
+        assert "Cell 25,24" in user.text()
+        assert (float(old), float(new)) == pytest.approx((before[action], after[action]), abs=6e-4)
+        assert rate == ("0.3" if ": reward" in user.text() else "0.2")
+
+
+async def test_painting_branches_and_the_old_future_comes_back():
+    async with watching() as user:
+        await user.press(*"nnnnb", "i", "c", "x", "n")
+        expected = headless("consensus", 3)
+        expected.paint(24, 24, "Orange", 3)
+        expected.step()
+        assert state(await user.run()) == state(expected)
+        await user.press("u", "n", "x", "l", "x", "u")
+        assert state(await user.run()) == state(headless("consensus", 4))
+
+
+async def test_the_mouse_inspects_paints_zooms_and_pans():
+    async with watching(width=300, height=300) as user:
+
+        def shown():
+            return user.snapshot.frame.pictures[1]
+
+        left, top = shown().left, shown().top
+        await user.pilot.click(offset=(3, 4))
+        await user.sees(f"Cell {left + 3},{top + 4}")
+        await user.pilot.click(offset=(5, 4), button=3)
+        await user.sees("painted")
+        await user.pilot.mouse_down(offset=(20, 8))
+        user.app.post_message(events.MouseMove(None, 10, 8, 0, 0, 1, False, False, False))
+        await user.until(lambda: shown().left == left + 10)
+        user.app.post_message(events.MouseScrollUp(None, 10, 8, 0, 0, 0, False, False, False))
+        await user.until(lambda: shown().scale.zoom == 2)
+        await user.press("f")
+        await user.sees("shrunk 1:13")
+
+
+async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
+    async with watching("sync", paused=False, speed="max") as user:
+        await user.sees(r"precision 99.9%, solved 100.0% \(100,000 coin starts, 29 ticks\)")
+        await user.sees("Rules: " + re.escape(headless("sync", 500).rules.short()[:30]))
+        frame = user.snapshot.frame
+        await user.until(lambda: user.snapshot.frame is not frame)
+        assert user.snapshot.step == 500
+
+
+async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
+    async with watching("density", rules="232", cells=9) as user:
+        for start, verdict in (
+            ("000 010 000", "1 ones.*: solved"),
+            ("0.99", "9 ones.*: solved"),
+            ("111100000", "failed"),
+        ):
+            await user.press("t")
+            await user.answer(start)
+            await user.press(*["full_stop"] * 11)
+            await user.sees(f"Your start of.*{verdict}")
+        await user.press("i", "c")
+        await user.answer("30")
+        await user.sees(r"Cell 4: rule 30[^$]*111→0 110→0 101→0 100→1[^$]*011→1 010→1 001→1 000→0")
+        await user.press("n")
+        await user.sees("2 fitter, so it crossed two rules")
+
+
+async def test_the_inspector_marks_a_nodes_neighbors_and_moves_the_goal():
+    async with watching("coloring", graph=write_graph(25, queens(5))) as user:
+        await user.press("n", "i")
+        assert len(user.snapshot.inspection.related) == 16
+    async with watching("pathfinding", paused=False, speed="max") as user:
+        await user.sees("Solved")
+        await user.press("i", "g")
+        await user.until(lambda: user.snapshot.params.goal == "11,11" and user.snapshot.stage == "solved")
+
+
+async def test_the_palette_jumps_to_a_step_and_the_band_fills_in():
+    async with watching() as user:
+        await user.press("ctrl+p", *"jump")
+        await user.press("enter")
+        await user.sees("Jump to which epoch")
+        await user.answer("99")
+        assert user.snapshot.step == 99
+        await user.press("ctrl+p", *"2345", "enter")
+        await user.press("B", "a")
+        assert state(await user.run()) == state(headless("consensus", 2245))
+        await user.sees("median of 100")
+
+
+async def test_help_lists_the_keys_and_the_current_rates():
+    async with watching(alpha=0.37) as user:
+        await user.press("question_mark")
+        await user.sees("Pause or resume")
+        await user.press("space", "space", "k", "k", "k")
+        await user.sees(r"P \+ 0.37 ×")
+        await user.press("escape")
+        await user.sees("Epoch 0")
+
+
+async def test_saving_asks_before_it_overwrites(cli):
+    Path("a.npz").write_text("precious")
+    async with watching() as user:
+        await user.press(*"n" * 10, "s")
+        await user.answer("a")
+        await user.sees("a.npz exists")
+        await user.press("enter", "s")
+        assert Path("a.npz").read_text() == "precious"
+        await user.answer("a.npz")
+        await user.press("down", "enter")
+        await user.sees("Saved")
+    cli("run a.npz --steps 5 --save a.npz")
+    async with watching("a.npz") as user:
+        await user.press(*"n" * 5)
+        assert state(await user.run()) == state(headless("consensus", 20))
+
+
+@pytest.mark.parametrize(("preset", "edit"), [("consensus", ["right"]), ("density", [])])
+async def test_every_export_is_written_with_a_command_that_reproduces_the_run(cli, preset, edit):
+    async with watching(preset) as user:
+        await user.press("n", *edit, "n", "n")
+        for choice in range(6):
+            await user.press("e", *["down"] * choice, "enter", "enter")
+            message = await user.until(lambda: "Wrote" in (text := user.app.dashboard.controls.message) and text)
+        metrics = (await user.run()).metrics
+    assert cli(*shlex.split(message.partition("cla-tui ")[2]), "--json").json()["metrics"] == metrics
+    assert Image.open(f"{preset}-seed1.gif").n_frames == 4
+    assert len(Path(f"{preset}-seed1.csv").read_text().splitlines()) == 4
+    assert cla_tui.load(f"{preset}-seed1.toml").seed == 1
+    assert len(list(Path().glob("*.png"))) + len(list(Path().glob("*.txt"))) == 3
+
+
+async def test_a_users_text_stays_text():
+    Path("[b]x.toml").write_text('problem = "sync"\ndescription = "[red]hot\\u001b[2J[/]"')
+    async with watching() as user:
+        await user.press("p", "o", "enter")
+        await user.answer("[b]x.toml")
+        await user.sees(re.escape("[red]hot\\x1b[2J[/]"))
+        assert "[b]x" in user.text()
+
+
+async def test_a_mistake_in_a_users_judge_is_shown_and_the_run_is_kept():
+    Path("j.py").write_text("calls = iter([0] * 3)\ndef judge(actions, neighbors):\n    return actions == next(calls)")
+    async with watching("j.py", paused=False, speed="max") as user:
+        await user.sees("j.py, line 3: StopIteration")
+        await user.sees("Epoch 3 +paused")
+
+
+async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
+    Path("state").write_text("in the way")
+    async with watching(paused=False) as user:
+        await user.until(lambda: user.snapshot.step > 0)
+        user.app.keeper.autosave()
+        await user.sees("Autosave failed")
+        step = user.snapshot.step
+        await user.until(lambda: user.snapshot.step > step)
+
+
+@pytest.mark.parametrize(
+    "source", [*PRESETS, EXAMPLES / "stripes.py", EXAMPLES / "any_one.py"], ids=lambda source: Path(source).stem
+)
+async def test_random_keys_and_resizes_break_nothing(source):
+    rng = random.Random(Path(source).stem)
+    keys = [
+        c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key not in ("ctrl+z", "e")
+    ]
+    keys += [*"0459", "backspace", "escape", "escape"]
+    look = rng.choice([TerminalAbilities(), TerminalAbilities("16"), TerminalAbilities("none", ascii=True)])
+    async with watching(source, paused=False, look=look) as user:
+        for count in range(2000):
+            key = rng.choice(keys)
+            if key in "123p" and count < 1600:  # stay on this preset for a while
+                continue
+            if count % 80 == 0:
+                size = Size(rng.choice([1, 59, 60, 80, 131, 200]), rng.choice([1, 20, 24, 24, 50]))
+                user.app.post_message(events.Resize(size, size))
+            user.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
+            await asyncio.sleep(0.001)
+        await user.press(*["escape"] * 4)
+        user.app.post_message(events.Resize(Size(80, 24), Size(80, 24)))
+        await user.press("1", "r", "n")
+        await user.sees(r"Epoch \d+ +paused")
