@@ -11,8 +11,8 @@ from cla_tui.runs.settings import Setting, settings
 from cla_tui.runs.sources import Source, open_source
 
 if TYPE_CHECKING:
+    from cla_tui.core.abilities import Evaluation
     from cla_tui.evolving.algorithms.search import Found
-    from cla_tui.evolving.evaluation.sampling import Evaluation
 
 __all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cla_tui.core.abilities import ImageAnswer, TextAnswer
 from cla_tui.core.files import replacing
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.runs.history import Series
@@ -27,12 +28,13 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def write_answer(path: str | Path, run: Run) -> None:
-    if isinstance(answer := run.answer, str):
-        write_text(path, answer)
-    else:
+    run.check_solved()
+    if isinstance(run.model, ImageAnswer):
         from cla_tui.render import images
 
-        images.write_image(path, images.answer_image(run.model, answer))
+        images.write_image(path, images.as_image(run.model.answer_image()))
+    elif isinstance(run.model, TextAnswer):
+        write_text(path, run.model.answer_text())
 
 
 def write_preset(path: str | Path, run: Run) -> None:
@@ -58,7 +60,7 @@ def write_history(path: str | Path, run: Run, series: Series | None = None) -> N
 def write_panels(path: str | Path, run: Run) -> None:
     from cla_tui.render import images
 
-    images.write_image(path, images.panels(run.model, min(max(run.model.extent(run.model.params)[0], 480), 2048)))
+    images.write_image(path, images.panels(run.view(), 480, 2048))
 
 
 def write_figure(path: str | Path, run: Run) -> None:
@@ -66,7 +68,7 @@ def write_figure(path: str | Path, run: Run) -> None:
 
     recipe, series = run.timeline.recipe, run.timeline.history.series.until(run.steps).sampled(5000)
     marks = [(event.step, str(event)) for event in recipe.until(run.steps)]
-    figures.write_run(path, run.model, recipe.values(), *series, marks)
+    figures.write_run(path, run.view(), recipe.values(), *series, marks)
 
 
 def write_recording(path: str | Path, run: Run, progress: Progress = no_progress) -> None:
@@ -78,6 +80,6 @@ def write_recording(path: str | Path, run: Run, progress: Progress = no_progress
         for frame in range(count):
             replay.go_to(frame * run.steps // max(count - 1, 1))
             progress(frame / count)
-            yield images.panels(replay.model, 256)
+            yield images.panels(replay.view(), 256, 256)
 
     images.write_animation(path, frames())

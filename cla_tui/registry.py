@@ -1,27 +1,23 @@
 """Which model works on which problem."""
 
 from importlib import import_module
+from typing import Any
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.model import Model
 from cla_tui.core.types import Files
+from cla_tui.evolving.tasks import TASKS
+from cla_tui.learning.problems import PROBLEMS as GRID_PROBLEMS
 
-# Imported on demand, so that the app starts no slower as problems are added.
-PROBLEMS = {
-    "consensus": "learning.problems.consensus:Consensus",
-    "coloring": "learning.problems.coloring:Coloring",
-    "denoise": "learning.problems.denoise:Denoise",
-    "pathfinding": "learning.problems.pathfinding:Pathfinding",
-    "density": "evolving.ring:Ring",
-    "sync": "evolving.ring:Ring",
-}
+_RING = "evolving.ring:Ring"
+PROBLEMS = {name: f"learning.problems.{model}" for name, model in GRID_PROBLEMS.items()} | dict.fromkeys(TASKS, _RING)
 
 
 def is_own(problem: object) -> bool:
     return str(problem).lower().endswith(".py")
 
 
-def model_for(problem: str, files: Files) -> type[Model]:
+def model_for(problem: str, files: Files) -> type[Model[Any]]:
     module, name = (_own_model(problem, files) if is_own(problem) else PROBLEMS[problem]).split(":")
     return getattr(import_module(f"cla_tui.{module}"), name)
 
@@ -36,4 +32,4 @@ def _own_model(path: str, files: Files) -> str:
             f"{plain(path)} must define either judge(actions, neighbors) for a grid, "
             "or starts(rng, cases, cells) and score(start, last, after) for a ring."
         )
-    return "learning.problems.own_judge:OwnJudge" if judge else PROBLEMS["density"]
+    return "learning.problems.own_judge:OwnJudge" if judge else _RING

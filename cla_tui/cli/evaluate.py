@@ -8,12 +8,12 @@ from typing import Any
 
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, overrides
+from cla_tui.core.abilities import Evaluation
 from cla_tui.core.metrics import percent
 from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.evolving.evaluation.exact import MAX_CELLS, ExactEvaluation
-from cla_tui.evolving.evaluation.sampling import Evaluation
-from cla_tui.evolving.ring import Ring, conditions
+from cla_tui.evolving.ring import Ring
 from cla_tui.runs.opened_rules import evaluations, open_automaton
 
 
@@ -41,7 +41,7 @@ def _print_details(ring: Ring, result: ExactEvaluation) -> None:
             "trace",
             ring.params.problem,
             "--rules",
-            ring.result_rules().short(),
+            ring.automaton().short(),
             "--ticks",
             str(ring.params.ticks),
         ]
@@ -57,8 +57,8 @@ def _report(ring: Ring, values: dict[str, Any], result: Evaluation, as_json: boo
     exactly = f"all {result.cases:,} starts, weighted as {ring.params.starts} ones, {ring.params.ticks:,} ticks"
     output.print_fields(
         output.parameter_fields(shown)
-        | output.rule_fields(ring.result_rules())
-        | output.test_fields(result, exactly if is_exact else conditions(ring.params, result.cases))
+        | output.rule_fields(ring.automaton())
+        | output.test_fields(result, exactly if is_exact else ring.conditions(result.cases))
         | {"solved cases": f"{result.solved_cases:,} of {result.cases:,}"}
     )
     if isinstance(result, ExactEvaluation):

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from cla_tui.cli.options import COMMANDS, Parser
-from cla_tui.core.errors import InputError, quoted, suggestion
+from cla_tui.core.errors import InputError, on_command_line, quoted, suggestion
 from cla_tui.core.files import reason
 
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
@@ -29,7 +29,8 @@ def execute(arguments: Sequence[str]) -> int:
         has_two_words = len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2])
         if not name and has_two_words and (hint := suggestion(arguments[0], COMMANDS)):
             raise InputError(f"{quoted(arguments[0])} is not a command.{hint}")
-        status = command.execute(parser.parse_args(arguments[bool(name) :]))
+        with on_command_line():
+            status = command.execute(parser.parse_args(arguments[bool(name) :]))
         sys.stdout.flush()
     except InputError as error:
         print(f"cla-tui: {error}", file=sys.stderr)

@@ -16,8 +16,7 @@ from cla_tui.core.parameters import spelled
 from cla_tui.core.progress import Progress, no_progress
 
 if TYPE_CHECKING:
-    from cla_tui.evolving.evaluation.sampling import Evaluation
-    from cla_tui.evolving.notation import Rules
+    from cla_tui.core.abilities import Automaton, Evaluation
 
 _QUIET_SECONDS = 0.4
 
@@ -48,7 +47,7 @@ def parameter_fields(values: Mapping[str, Any]) -> dict[str, str]:
     return heading | {"parameters": " ".join(f"{key}={shlex.quote(value)}" for key, value in others.items())}
 
 
-def rule_fields(rules: "Rules") -> dict[str, str]:
+def rule_fields(rules: "Automaton") -> dict[str, str]:
     return {"rules": rules.short(), "cells by rule": rules.census()}
 
 

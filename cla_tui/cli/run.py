@@ -9,12 +9,11 @@ from typing import Any
 from cla_tui import exports
 from cla_tui.cli import output
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
+from cla_tui.core.abilities import Evaluation, ImageAnswer, Testable
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_ending
 from cla_tui.core.parameters import STEPS, TEST_CASES, Change
 from cla_tui.core.progress import no_progress
-from cla_tui.evolving.evaluation.sampling import Evaluation
-from cla_tui.evolving.ring import conditions
 from cla_tui.runs.run import Run
 from cla_tui.runs.settings import refuse
 from cla_tui.runs.sources import open_source
@@ -48,16 +47,16 @@ def _check(arguments: argparse.Namespace, saved: SavedRun, target: int) -> None:
         if 0 < saved.step == target:
             steering = [key for key, declared in recipe.declarations.items() if declared.change is Change.STEERS]
             refuse(steering, changes, "a run that takes no more steps. Add --steps")
-    if arguments.test_cases is not None and not recipe.model.is_ring:
+    if arguments.test_cases is not None and not issubclass(recipe.model, Testable):
         raise InputError(f"--test-cases has no effect on {recipe.model.name}: only a ring is tested.")
     if arguments.history and target > MAX_HISTORY:
         raise InputError(f"--history of {target:,} steps is past the limit of {MAX_HISTORY:,}.")
-    if arguments.output and recipe.model.answer_is_image and not target:
+    if arguments.output and issubclass(recipe.model, ImageAnswer) and not target:
         raise InputError("--output has nothing to write before the first epoch.")
     outputs = [
         (arguments.save, partial(check_ending, suffix=".npz")),
         (arguments.history, None),
-        (arguments.output, _check_image if recipe.model.answer_is_image else None),
+        (arguments.output, _check_image if issubclass(recipe.model, ImageAnswer) else None),
         (arguments.plot, check_figure),
         (arguments.record, partial(check_ending, suffix=".gif")),
     ]
@@ -78,17 +77,17 @@ def _write_files(arguments: argparse.Namespace, run: Run) -> None:
 
 
 def _report(arguments: argparse.Namespace, run: Run, test: Evaluation | None) -> None:
-    model, notes = run.model, [] if run.is_ring else run.model.notes()
+    model, notes = run.model, run.model.notes()
     data: dict[str, Any] = {"problem": run.params["problem"], "seed": run.seed, "steps": run.steps}
-    data |= {"params": run.params, "metrics": run.metrics}
+    data |= {"params": run.params, "metrics": run.metrics} | model.findings()
     fields = output.parameter_fields(run.params) | {model.step_name.lower(): str(run.steps)}
     fields |= {metric.name: metric.text(run.metrics[metric.name]) for metric in model.metrics}
     if run.solved is not None:
         data["solved"], fields["solved"] = run.solved, "yes" if run.solved else "no"
-    if test:
+    if test and isinstance(model, Testable):
         data |= {"rules": str(run.rules), "kept_generation": run.kept_generation, "test": output.test_json(test)}
         fields |= {"kept": f"generation {run.kept_generation}", **output.rule_fields(run.rules)}
-        fields |= output.test_fields(test, conditions(model.params, test.cases))
+        fields |= output.test_fields(test, model.conditions(test.cases))
     if arguments.json:
         output.print_json(data | ({"notes": notes} if notes else {}))
     else:
@@ -107,9 +106,9 @@ def _work(arguments: argparse.Namespace, run: Run, target: int) -> Iterator[Eval
     finally:
         if run.steps or not target:
             _write_files(arguments, run)
-    if run.is_ring:
+    if isinstance(run.model, Testable):
         with output.progress_bar("Testing") as progress:
-            yield from run.ring.testing(arguments.test_cases, None, progress)
+            yield from run.model.testing(arguments.test_cases, None, progress)
     if arguments.record:
         with output.progress_bar("Recording") as progress:
             exports.write_recording(arguments.record, run, progress)
@@ -127,11 +126,11 @@ def execute(arguments: argparse.Namespace) -> int:
             test = so_far
     except KeyboardInterrupt:
         print(f"Interrupted at {run.model.step_name.lower()} {run.steps:,}.", file=sys.stderr)
-        if run.is_ring and not test:
-            test = next(run.ring.testing(arguments.test_cases, 1, no_progress))  # as many cases as take a moment
+        if isinstance(run.model, Testable) and not test:
+            test = next(run.model.testing(arguments.test_cases, 1, no_progress))  # as many cases as take a moment
         _report(arguments, run, test)
         raise
     _report(arguments, run, test)
     if run.solved is False:
-        print(f"cla-tui: {run.model.failure()}", file=sys.stderr)
+        print(f"cla-tui: {run.failure()}", file=sys.stderr)
     return int(run.solved is False)

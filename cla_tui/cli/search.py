@@ -12,7 +12,7 @@ from cla_tui.cli import output
 from cla_tui.cli.options import Parser, check_outputs, overrides
 from cla_tui.core.parallel import JOBS
 from cla_tui.evolving.algorithms.search import ROUNDS, SECONDS, Found, Search
-from cla_tui.evolving.ring import Ring, conditions
+from cla_tui.evolving.ring import Ring
 from cla_tui.runs.opened_rules import open_search
 
 
@@ -39,7 +39,7 @@ def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], f
         if found.is_perfect:
             rounds += ", and it stopped because these rules solve every start"
         fields = output.parameter_fields(values) | {"rounds": rounds} | output.rule_fields(found.rules)
-        output.print_fields(fields | output.test_fields(found.test, conditions(ring.params, found.test.cases)))
+        output.print_fields(fields | output.test_fields(found.test, ring.conditions(found.test.cases)))
     if arguments.output:
         exports.write_text(arguments.output, f"{found.rules}\n")
 

@@ -10,10 +10,9 @@ import numpy as np
 
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
 from cla_tui.core.errors import InputError
-from cla_tui.core.layers import Kind
+from cla_tui.core.panels import Case, Kind
 from cla_tui.core.parameters import Whole
 from cla_tui.core.types import Array
-from cla_tui.evolving.diagram import Case
 from cla_tui.runs.tracing import DRAWN_CASES, trace_rules, trace_task
 
 MAX_PLOTTED = 48
@@ -49,7 +48,7 @@ def _print_colored(rows: Array) -> None:
         return
     zoom = 2 if 2 * cells <= columns and ticks <= 32 else 1
     codes = rows.astype(np.int16).repeat(zoom, axis=0).repeat(zoom, axis=1)
-    picture = Picture(Kind.STATES, codes, (), (), 0, 0, Scale(zoom), "")
+    picture = Picture(Kind.STATES, codes, (), 0, 0, Scale(zoom), "")
     for line in picture_cells(picture, cells * zoom, -(-len(codes) // 2), look):
         print(encoder.row(line))
 
@@ -68,7 +67,7 @@ def _cases(arguments: argparse.Namespace) -> tuple[Iterable[Case], dict[str, Any
     if overrides(arguments):
         raise InputError("--set and --seed have no effect without a SOURCE. Use --ticks and --radius.")
     rows = trace_rules(arguments.rules, arguments.start, arguments.ticks, arguments.radius)
-    return [Case(rows, "")], {"rules": arguments.rules, "cells": rows.shape[1], "ticks": len(rows) - 1}
+    return [Case("", rows)], {"rules": arguments.rules, "cells": rows.shape[1], "ticks": len(rows) - 1}
 
 
 def execute(arguments: argparse.Namespace) -> int:

@@ -49,6 +49,14 @@ class File(Domain):
     def names_file(self, value: Any, folder: Path | None) -> bool:
         return bool(value)
 
+    def in_memory(self, value: object) -> tuple[str, bytes] | None:
+        """A Python object that can stand for a file, such as an array, as that file's name and contents."""
+        return None
+
+    def shareable(self, contents: bytes, name: str) -> bytes:
+        """What a saved run keeps of the file: all that the run needs, and nothing private besides."""
+        return contents
+
 
 class Real(Domain):
     def __init__(self, low: float, high: float, ladder: tuple[float, ...] = ()) -> None:
@@ -154,10 +162,12 @@ class Declaration:
     domain: Domain
     help: str
     change: Change
+    follows: str = ""  # another parameter, to which it keeps its proportion when only that one is changed
 
 
-def parameter(default: Any, domain: Domain, help: str, change: Change = Change.RESTARTS) -> Any:
-    return dataclasses.field(default=default, metadata={"declaration": Declaration(domain, help, change)})
+def parameter(default: Any, domain: Domain, help: str, change: Change = Change.RESTARTS, follows: str = "") -> Any:
+    """A saved run that lacks a parameter takes `default`, so a new one must default to how things were without it."""
+    return dataclasses.field(default=default, metadata={"declaration": Declaration(domain, help, change, follows)})
 
 
 def steps_parameter(default: int) -> Any:

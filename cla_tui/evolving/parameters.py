@@ -17,7 +17,7 @@ ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep
 @dataclass(frozen=True)
 class RingParameters(Parameters):
     cells: int = parameter(29, Whole(3, MAX_CELLS, (9, 19, 29, 49, 79, 99, 149, 299, 599, 999)), "Cells in the ring.")
-    ticks: int = parameter(29, TICKS, "How long each case runs. Follows cells.")
+    ticks: int = parameter(29, TICKS, "How long each case runs. Follows cells.", follows="cells")
     cases: int = parameter(100, Whole(1, 10**7, one_two_five(0, 5)), "Fresh starts that each generation is scored on.")
     mutation: float = parameter(0.01, RATE, "The chance that each bit of a new rule flips.", Change.STEERS)
     radius: int = parameter(1, RADIUS, "How many cells a rule sees on each side.")

@@ -1,8 +1,10 @@
 """Sets numba up for our kernels. All use of its private API is here and in `simd_lowering`."""
 
 import hashlib
+import inspect
 import os
 import pickle
+import stat
 import sys
 import threading
 import zlib
@@ -21,46 +23,76 @@ from cla_tui.core.errors import InputError
 from cla_tui.core.files import replacing
 
 _PACKAGE = Path(__file__).parent.parent
+_USER = os.geteuid() if os.name == "posix" else 0
 _creating = threading.Lock()
 
 
 @cache
+def _digest(part: Path) -> bytes:
+    sources = sorted(part.rglob("*.py")) if part.is_dir() else [part]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+def _identity(function: Callable[..., Any]) -> bytes:
+    """All that its compiled code depends on: the packages that it can import from, and what it closes over."""
+    own = Path(function.__code__.co_filename)
+    if own.is_relative_to(_PACKAGE):
+        parts = [_PACKAGE / name for name in ("core", "kernels", own.relative_to(_PACKAGE).parts[0])]
+    else:
+        parts = [_PACKAGE, own]
+    place = f"{sys.version} {numba.__version__} {function.__qualname__} {function.__code__.co_firstlineno}"
+    closed_over = (cell.cell_contents for cell in function.__closure__ or ())
+    values = (
+        _identity(inspect.unwrap(value)) if hasattr(value, "__wrapped__") else pickle.dumps(value)
+        for value in closed_over
+    )
+    return hashlib.sha256(b"".join([place.encode(), *map(_digest, parts), *values])).digest()
+
+
 def _cache_folder() -> Path:
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
-    for part in ("core", "kernels", "learning", "evolving"):
-        for source in sorted((_PACKAGE / part).rglob("*.py")):
-            digest.update(source.read_bytes())
+    """A folder of this user's, since NUMBA_CACHE_DIR may be shared."""
     base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("cla-tui")
-    return Path(base) / f"kernels-{digest.hexdigest()[:16]}"
+    return Path(base) / f"kernels-{_USER}"
+
+
+def _read_own(path: Path) -> bytes:
+    """Loading a kernel runs its code, so it must be a file that nobody else could have written."""
+    with path.open("rb") as file:
+        status = os.fstat(file.fileno())
+        if os.name == "posix" and (status.st_uid != _USER or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)):
+            raise PermissionError(path)
+        return file.read()
 
 
 class _KernelCache(caching.NullCache):
-    """One checksummed file a compiled kernel, keyed by the sources of all kernels.
+    """One checksummed file a compiled kernel, keyed by all the sources that it can reach.
 
     numba's own cache serves stale code when a callee in another file changes, and raises when it is damaged
     or has nowhere to write. Here each of these is only a miss.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__}.{function.__name__}"
+        self._function = function
 
     def _path(self, arguments: Any, context: Any) -> Path:
         variant = f"{[str(argument) for argument in arguments]} {context.codegen().magic_tuple()}"
-        return _cache_folder() / f"{self._name}-{hashlib.sha256(variant.encode()).hexdigest()[:16]}"
+        digest = hashlib.sha256(_identity(self._function) + variant.encode())
+        return _cache_folder() / f"{self._function.__module__}.{self._function.__name__}-{digest.hexdigest()[:24]}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            payload = zlib.decompress(self._path(sig, target_context).read_bytes())
+            payload = zlib.decompress(_read_own(self._path(sig, target_context)))
         except (OSError, zlib.error):
             import_module("cla_tui.kernels.simd_lowering")  # only a real compilation needs it
             return None
         return compiler.CompileResult._rebuild(target_context, *pickle.loads(payload))
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        path = self._path(sig, cres.target_context)
         with suppress(OSError, InputError):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path = self._path(sig, cres.target_context)
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with replacing(path) as file:
+                Path(file.name).chmod(0o600)
                 file.write(zlib.compress(serialize.dumps(cres._reduce())))
 
 

@@ -24,6 +24,9 @@ class Purpose(IntEnum):
     DIAGRAM = 8
     BASELINE = 9
     SEARCH = 10
+    ACTIVITY = 11
+    ENVIRONMENT = 12
+    GRAPH = 13
 
 
 @kernel

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from cla_tui.core.layers import BLANK
+from cla_tui.core.panels import BLANK
 from cla_tui.core.types import Array
-from cla_tui.render.colors import PAPER, TEXT, TerminalAbilities, ink, look_up
+from cla_tui.render.colors import PAPER, TEXT, TerminalAbilities, look_up
 from cla_tui.render.viewport import Picture
 
 UPPER_HALF = ord("▀")
@@ -45,7 +45,7 @@ def margin(picture: Picture, columns: int, look: TerminalAbilities) -> int:
 
 def picture_cells(picture: Picture, columns: int, rows: int, look: TerminalAbilities) -> Array:
     (width, height), left = pixels_in(columns, rows, look), margin(picture, columns, look)
-    codes, shown = np.full((height, width), BLANK, np.int16), picture.codes[:height, :width]
+    codes, shown = np.full((height, width), BLANK, np.int32), picture.codes[:height, :width]
     codes[: shown.shape[0], left : left + shown.shape[1]] = shown
     colors, glyphs = look_up(codes, picture.kind, look)
     if look.grain == 1:
@@ -53,17 +53,4 @@ def picture_cells(picture: Picture, columns: int, rows: int, look: TerminalAbili
     else:
         cells = blank(columns, rows, look)
         cells[:, : 2 * width] = cell(glyphs, np.uint64(look.color(PAPER)), colors).repeat(2, axis=1)
-    for caption in picture.captions:
-        if 0 <= caption.row < len(shown):
-            band = ink(picture.kind, caption.code)
-            lettering = PAPER if band.basic > 8 else TEXT
-            column = max(left * look.grain + (shown.shape[1] * look.grain - len(caption.text) - 2) // 2, 0)
-            write(
-                cells,
-                column,
-                caption.row * look.grain // 2,
-                f" {caption.text} ",
-                look.color(lettering),
-                look.color(band),
-            )
     return cells

@@ -31,10 +31,10 @@ class Role(Enum):
 
 # The glyphs are markers for where color cannot tell the curves apart.
 INKS = {
-    Role.BAND: Ink(60, 4, "::"),
-    Role.MEDIAN: Ink(141, 13, "~~"),
-    Role.PREVIOUS: Ink(242, 8, ".."),
-    Role.BASELINE: Ink(167, 9, "--"),
+    Role.BAND: Ink(0x4A4F85, 60, 4, "::"),
+    Role.MEDIAN: Ink(0xB48EF5, 141, 13, "~~"),
+    Role.PREVIOUS: Ink(0x5A607A, 242, 8, ".."),
+    Role.BASELINE: Ink(0xD0707A, 167, 9, "--"),
     Role.THIRD: ORANGE._replace(glyphs="oo"),
     Role.SECOND: ACCENT._replace(glyphs="++"),
     Role.MAIN: GREEN._replace(glyphs="⠒*"),

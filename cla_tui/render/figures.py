@@ -10,11 +10,13 @@ import numpy as np
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import replacing
-from cla_tui.core.layers import Kind, Layer
-from cla_tui.core.model import Model
+from cla_tui.core.panels import Diagram, Key, Kind, Layer
 from cla_tui.core.parameters import spelled
 from cla_tui.core.types import Array
-from cla_tui.render.images import colors, whole
+from cla_tui.core.view import View
+from cla_tui.render.colors import pixels
+from cla_tui.render.images import whole
+from cla_tui.render.stills import stacked, still_panels
 
 _PIXELS = 600
 _PER_PAGE = 6
@@ -51,18 +53,19 @@ def _percent_axis(axes: Any) -> None:
 def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
     from matplotlib.patches import Patch
 
-    scrolls = layer.first_moment is not None
+    scrolls = layer.first_step is not None
     shown = whole(layer, min(layer.width, _PIXELS), _PIXELS if scrolls else min(layer.height, _PIXELS))
-    top, width = (layer.first_moment or 0) + shown.top - 0.5, shown.codes.shape[1] * shown.scale.shrink
+    top, width = (layer.first_step or 0) + shown.top - 0.5, shown.codes.shape[1] * shown.scale.shrink
     height = len(shown.codes) * shown.scale.downward(layer).shrink
     if shown.codes.size:
         extent = -0.5, width - 0.5, top + height, top
         axes.imshow(
-            colors(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1
+            pixels(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1
         )
     axes.set(title=f"{title} {shown.framing}", xlabel="cell" if scrolls else "x", ylabel=row_name if scrolls else "y")
     keys = [
-        Patch(fc=colors(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label) for codes, label in shown.legend
+        Patch(fc=pixels(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label)
+        for codes, label in (key for key in shown.legend if isinstance(key, Key) and key.codes)
     ]
     compact = {"fontsize": 8, "columnspacing": 0.8, "handlelength": 1, "frameon": False}
     axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, **compact)
@@ -70,18 +73,21 @@ def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
 
 def write_run(
     path: str | Path,
-    model: Model,
+    view: View[Any, Any],
     values: Mapping[str, Any],
     steps: Array,
     rows: Array,
     marks: Sequence[tuple[int, str]],
 ) -> None:
     """The final panels over the learning curves."""
+    model, contents = view.model, still_panels(view)
     figure = _new_figure(8, {**values, "steps": model.step})
-    grid, step_name = figure.add_gridspec(2, 3), model.step_name.lower()
-    for column, layer in enumerate(model.layers(still=True)):
+    grid, step_name = figure.add_gridspec(2, len(contents)), model.step_name.lower()
+    for column, (panel, content) in enumerate(contents):
+        layer = stacked(content) if isinstance(content, Diagram) else content
+        assert isinstance(layer, Layer)
         row_name = "tick, case after case" if layer.kind is Kind.STATES else step_name
-        _draw_layer(figure.add_subplot(grid[0, column]), layer, model.titles[column], row_name)
+        _draw_layer(figure.add_subplot(grid[0, column]), layer, panel.title, row_name)
     axes, curves = figure.add_subplot(grid[1, :]), []
     for column, metric in enumerate(model.metrics):
         its_axes = axes if metric.is_share else axes.twinx()
@@ -96,7 +102,7 @@ def write_run(
     for step, label in marks[-20:]:
         axes.axvline(step, color="0.5", linestyle=":")
         axes.annotate(label, (step, 0.02), xycoords=("data", "axes fraction"), rotation=90, fontsize=8)
-    axes.set(title=model.titles[-1], xlabel=step_name)
+    axes.set(title=view.chart_title, xlabel=step_name)
     axes.legend(handles=curves)
     _percent_axis(axes)
     _write(path, figure)
@@ -111,7 +117,7 @@ def write_diagrams(path: str | Path, values: Mapping[str, Any], cases: Sequence[
         axes, (ticks, cells) = figure.add_subplot(down, across, number), rows.shape
         stride = -(-max(rows.shape) // 2000) | 1  # odd, so that a checkerboard stays one
         extent = -0.5, cells - 0.5, ticks - 0.5, -0.5
-        axes.imshow(colors(rows[::stride, ::stride], Kind.STATES), extent=extent, interpolation="none", aspect="auto")
+        axes.imshow(pixels(rows[::stride, ::stride], Kind.STATES), extent=extent, interpolation="none", aspect="auto")
         axes.set(title=title, xlabel="cell", ylabel="tick")
     _write(path, figure)
 

@@ -3,57 +3,85 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import reason, replacing
-from cla_tui.core.layers import Kind, Layer
-from cla_tui.core.model import Model
+from cla_tui.core.panels import BLANK, EDGE, FAILED, RARE, Bars, Content, Diagram, Kind, Layer, Network
 from cla_tui.core.types import Array
-from cla_tui.render.colors import PAPER, TEXT, XTERM, TerminalAbilities, look_up
+from cla_tui.core.view import View
+from cla_tui.render.colors import TEXT, XTERM, TerminalAbilities, ink, look_up
+from cla_tui.render.networks import is_legible
+from cla_tui.render.stills import stacked, still_panels
 from cla_tui.render.viewport import Picture, Viewport, fitting, picture
 
-_LOOK = TerminalAbilities("256")
 _PALETTE = np.array(XTERM, np.uint8)
 _GAP, _LINE = 12, 18
+_WIDEST_CELL = 4  # pixels, where rows are moments: more would leave little room for time
 
 
 def whole(layer: Layer, width: int, height: int) -> Picture:
     return picture(layer, Viewport(0, 0), width, height)
 
 
-def indices(codes: Array, kind: Kind) -> Array:
-    return look_up(codes, kind, _LOOK)[0].astype(np.uint8)
-
-
-def colors(codes: Array, kind: Kind) -> Array:
-    return _PALETTE[indices(codes, kind)]
-
-
-def _paletted(pixels: Array) -> Image.Image:
-    image = Image.fromarray(pixels)
+def _paletted(codes: Array, kind: Kind) -> Image.Image:
+    """In xterm's colors, which spares a GIF the slow search for a palette."""
+    image = Image.fromarray(look_up(codes, kind, TerminalAbilities("256"))[0].astype(np.uint8))
     image.putpalette(_PALETTE.tobytes())
     return image
 
 
-def panels(model: Model, side: int) -> Image.Image:
-    """The three layers side by side, each within a square of this many pixels."""
-    layers = model.layers(still=True)
-    shown = [whole(layer, side, side) for layer in layers]
-    scrolls = layers[0].first_moment is not None
-    if scrolls and (scale := fitting(layers[0], side, side)).zoom > 4:  # leave room for time
-        shown = [picture(layer, Viewport(0, 0, scale._replace(zoom=4)), side, side) for layer in layers]
-    width, height = max(shown[0].codes.shape[1], 112), side if scrolls else shown[0].codes.shape[0]
-    pixels = np.full((height + 2 * _LINE + _GAP, 3 * width + 4 * _GAP), PAPER.number, np.uint8)
-    lefts = range(_GAP, pixels.shape[1] - _GAP, width + _GAP)
-    for left, one in zip(lefts, shown, strict=True):
-        pixels[_LINE + _GAP // 2 :, left:][: len(one.codes), : one.codes.shape[1]] = indices(one.codes, one.kind)
-    image = _paletted(pixels)
+def _network(network: Network, side: int) -> Image.Image:
+    image, radius = (
+        _paletted(np.full((side, side), BLANK), Kind.ACTIONS),
+        max(min(side / 6 / len(network.codes) ** 0.5, 8), 1),
+    )
+    draw, places = ImageDraw.Draw(image), network.places * (side - 1 - 2 * radius) + radius
+    for edges, code in ((network.edges if is_legible(network, side * side) else (), EDGE), (network.marked, FAILED)):
+        for ends in edges:
+            draw.line(places[ends].ravel().tolist(), ink(network.kind, code).number)
+    for place, code in zip(places.tolist(), network.codes.tolist(), strict=True):
+        draw.circle(place, radius, ink(network.kind, code if code != BLANK else RARE).number)
+    return image
+
+
+def _drawn(content: Content, side: int) -> tuple[Image.Image, str]:
+    """A panel within a square of this many pixels, and how it is framed."""
+    if isinstance(content, Network):
+        return _network(content, side), ""
+    if isinstance(content, Bars):
+        heights = np.repeat(content.shares, side // len(content.shares))
+        actions = np.arange(len(heights)) * len(content.shares) // len(heights)
+        return _paletted(np.where(np.linspace(1, 0, side)[:, None] < heights, actions, BLANK), Kind.ACTIONS), ""
+    layer = stacked(content) if isinstance(content, Diagram) else content
+    assert isinstance(layer, Layer)
+    if layer.first_step is None:
+        shown = whole(layer, side, side)
+        return _paletted(shown.codes, shown.kind), shown.framing
+    scale = fitting(layer, side, side)
+    shown = picture(layer, Viewport(0, 0, scale._replace(zoom=min(scale.zoom, _WIDEST_CELL))), side, side)
+    return _paletted(
+        np.pad(shown.codes, ((0, side - len(shown.codes)), (0, 0)), constant_values=BLANK), shown.kind
+    ), shown.framing
+
+
+def panels(view: View[Any, Any], least: int, most: int) -> Image.Image:
+    """The panels side by side, at a pixel a cell if that makes each from `least` to `most` pixels wide."""
+    model, contents = view.model, still_panels(view)
+    side = min(max(least, *(panel.width for panel, _ in contents)), most)
+    drawn = [_drawn(content, side) for _, content in contents]
+    width, height = max(112, *(part.width for part, _ in drawn)), max(part.height for part, _ in drawn)
+    image = _paletted(
+        np.full((height + 2 * _LINE + _GAP, max(len(drawn) * (width + _GAP) + _GAP, 256)), BLANK), Kind.ACTIONS
+    )
     draw = ImageDraw.Draw(image)
-    for left, title, one in zip(lefts, model.titles, shown, strict=False):
-        draw.text((left, _GAP // 2), f"{title} {one.framing}", TEXT.number)
+    for number, ((panel, _), (part, framing)) in enumerate(zip(contents, drawn, strict=True)):
+        left = _GAP + number * (width + _GAP)
+        image.paste(part, (left, _LINE + _GAP // 2))
+        draw.text((left, _GAP // 2), f"{panel.title} {framing}", TEXT.number)
     metric = model.metrics[0]
     status = f"{model.step_name} {model.step}   {metric.name} {metric.text(model.latest[0]).replace('–', '-')}"
     draw.text((_GAP, height + _LINE + _GAP), f"{status}   seed {model.params.seed}", TEXT.number)
@@ -81,12 +109,11 @@ def write_image(path: str | Path, image: Image.Image) -> None:
             raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
 
 
-def answer_image(model: Model, answer: Array) -> Image.Image:
+def as_image(answer: Layer | Image.Image) -> Image.Image:
     """One pixel a cell."""
-    kind = model.layers()[0].kind
-    if kind is Kind.GRAY:
-        return Image.fromarray(answer)
-    return _paletted(indices(np.arange(int(answer.max()) + 1), kind)[answer])
+    if isinstance(answer, Layer):
+        return _paletted(answer.read(np.arange(answer.height), np.arange(answer.width)), answer.kind)
+    return answer
 
 
 def write_animation(path: str | Path, frames: Iterable[Image.Image]) -> None:

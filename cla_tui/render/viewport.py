@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.layers import BLANK, CURSOR, MIXED, RELATED, Caption, Kind, Layer, Legend
+from cla_tui.core.panels import BLANK, CURSOR, MIXED, RELATED, Key, Kind, Layer, Legend
 from cla_tui.core.types import Array
 
 _LARGEST_ZOOM = 32
+_MOST_AVERAGED = 5
 
 
 class Scale(NamedTuple):
@@ -22,7 +23,7 @@ class Scale(NamedTuple):
 
     def downward(self, layer: Layer) -> "Scale":
         """Time is never shrunk, or a wide ring would collapse to a line."""
-        return self if layer.first_moment is None else Scale(self.zoom)
+        return self if layer.first_step is None else Scale(self.zoom)
 
     def stepped(self, direction: int) -> "Scale":
         if self.shrink > 1 or (self.zoom == 1 and direction < 0):
@@ -33,7 +34,7 @@ class Scale(NamedTuple):
 def fitting(layer: Layer, width: int, height: int) -> Scale:
     """The largest scale that shows all of a layer, or all of its width if it scrolls."""
     sides = [(layer.width, max(width, 1))]
-    if layer.first_moment is None:
+    if layer.first_step is None:
         sides.append((layer.height, max(height, 1)))
     zoom = min(pixels // cells for cells, pixels in sides)
     return Scale(zoom) if zoom else Scale(shrink=max(-(-cells // pixels) for cells, pixels in sides))
@@ -57,7 +58,7 @@ class Viewport:
         scale = self.scale_for(layer, width, height)
         across, down = min(scale.cells(width), layer.width), min(scale.downward(layer).cells(height), layer.height)
         low, high = (
-            (down // 2, layer.height - down + down // 2) if layer.first_moment is None else (down - layer.height, 0)
+            (down // 2, layer.height - down + down // 2) if layer.first_step is None else (down - layer.height, 0)
         )
         return replace(
             self, x=min(max(self.x, across // 2), layer.width - across + across // 2), y=min(max(self.y, low), high)
@@ -69,7 +70,6 @@ class Picture:
     kind: Kind
     codes: Array  # one for each pixel that shows a cell
     legend: Legend
-    captions: tuple[Caption, ...]  # by rows of pixels
     left: int  # the cell at the first pixel
     top: int
     scale: Scale
@@ -82,6 +82,19 @@ class Picture:
 def _samples(firsts: Array, shrink: int, size: int) -> Array:
     """One cell of each block. Odd and even cells take turns, or a checkerboard would come out in one color."""
     return np.minimum(firsts + firsts // shrink % 2 * (1 - shrink % 2), size - 1)
+
+
+def _averaged(layer: Layer, rows: Array, columns: Array, shrink: int) -> Array:
+    """The mean of each block. A large block is sampled evenly, so that a frame costs the same for any photo."""
+    count = min(shrink, _MOST_AVERAGED)
+    within = np.arange(count) * shrink // count
+    sides = (
+        np.minimum(firsts[:, None] + within, size - 1).ravel()
+        for firsts, size in ((rows, layer.height), (columns, layer.width))
+    )
+    blocks = layer.read(*sides).reshape(len(rows), count, len(columns), count)
+    shifts = (16, 8, 0) if layer.kind is Kind.COLOR else (0,)
+    return np.sum([(blocks >> shift & 255).sum(axis=1).sum(axis=-1) // count**2 << shift for shift in shifts], axis=0)
 
 
 def _mark(codes: Array, x: int, y: int | None, zoom: int, code: int) -> None:
@@ -101,26 +114,28 @@ def _mark(codes: Array, x: int, y: int | None, zoom: int, code: int) -> None:
 def picture(layer: Layer, view: Viewport, width: int, height: int, marks: tuple[tuple[int, int], ...] = ()) -> Picture:
     """The first of `marks` is the cursor, and the others are related cells."""
     scale, view = view.scale_for(layer, width, height), view.within(layer, width, height)
-    (zoom, shrink), scrolls = scale, layer.first_moment is not None
+    (zoom, shrink), scrolls = scale, layer.first_step is not None
     across, down = min(scale.cells(width), layer.width), min(scale.downward(layer).cells(height), layer.height)
     left, top = view.x - across // 2, layer.height - down + view.y if scrolls else view.y - down // 2
     stride, legend = scale.downward(layer).shrink, layer.legend
     columns, rows = np.arange(left, left + across, shrink), np.arange(top, top + down, stride)
-    codes = np.full((len(rows), len(columns)), BLANK, np.int16)
+    codes = np.full((len(rows), len(columns)), BLANK, np.int32)
     if codes.size:
-        codes = layer.read(_samples(rows, stride, layer.height), _samples(columns, shrink, layer.width))
+        if shrink > 1 and layer.kind in (Kind.GRAY, Kind.COLOR):
+            codes[:] = _averaged(layer, rows, columns, shrink)
+        else:
+            codes[:] = layer.read(_samples(rows, stride, layer.height), _samples(columns, shrink, layer.width))
         for code, find in layer.rare if shrink > 1 else ():
             found = find(rows, columns, shrink)
             if code == MIXED:  # the sampled penalties stay, so that the picture still shows how common they are
-                found, legend = found & (codes != 0), (legend[0], ((MIXED,), "some"), *legend[1:])
+                found, legend = found & (codes != 0), (legend[0], Key((MIXED,), "some"), *legend[1:])
             codes[found] = code
     codes = codes.repeat(zoom, axis=0).repeat(zoom, axis=1)
     for number, (x, y) in reversed(list(enumerate(marks))):
         row = None if scrolls else (y - top) // shrink * zoom
         _mark(codes, (x - left) // shrink * zoom, row, zoom, RELATED if number else CURSOR)
-    captions = tuple(replace(c, row=(c.row - top) * zoom + zoom // 2) for c in layer.captions)
     is_whole = across == layer.width and (view.y == 0 if scrolls else down == layer.height)
     framing = f"shrunk 1:{shrink}" if shrink > 1 else "" if is_whole else f"{zoom}:1"
     if not is_whole:
         framing = f"1:{shrink} window" if shrink > 1 else f"{framing} window"
-    return Picture(layer.kind, codes, legend, captions, left, top, scale, framing)
+    return Picture(layer.kind, codes, legend, left, top, scale, framing)

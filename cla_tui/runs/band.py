@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.errors import InputError
+from cla_tui.core.errors import UnsuitableSeedError
 from cla_tui.core.parameters import SEED
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
@@ -34,10 +34,8 @@ def bands(recipe: Recipe, metric: int, end: int, progress: Progress) -> Iterator
         params = replace(recipe.params, seed=(recipe.params.seed + offset) % (int(SEED.high) + 1))
         try:
             run = Run(SavedRun(replace(recipe, params=params, log=log), end), whole_history=False, progress=progress)
-        except InputError:
-            if "goal" not in recipe.declarations:
-                raise
-            continue  # this seed's maze has a wall at the start or the goal
+        except UnsuitableSeedError:
+            continue
         series = run.timeline.history.series
         curves.append(np.interp(steps, series.steps, series.values[:, metric]))  # a solved run holds its last value
         if len(curves) < 5 or offset % 10 == 0:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from cla_tui.core.model import Model, State
 
@@ -15,14 +16,15 @@ class Checkpoint:
     state: State
 
     @classmethod
-    def of(cls, model: Model, events: int) -> "Checkpoint":
+    def of(cls, model: Model[Any], events: int) -> "Checkpoint":
         return cls(model.step, events, {name: array.copy() for name, array in model.state().items()})
 
-    def fits(self, model: Model) -> bool:
-        return all((a.shape, a.dtype) == (self.state[n].shape, self.state[n].dtype) for n, a in model.state().items())
+    def fits(self, model: Model[Any]) -> bool:
+        own, wanted = ({name: (a.shape, a.dtype) for name, a in state.items()} for state in (self.state, model.state()))
+        return own == wanted
 
 
-def state_bytes(model: Model) -> int:
+def state_bytes(model: Model[Any]) -> int:
     return sum(array.nbytes for array in model.state().values())
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cla_tui.core.abilities import Evaluation, Testable
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.evolving.evaluation.exact import check_enumerable, every_start
-from cla_tui.evolving.evaluation.sampling import Evaluation
 from cla_tui.evolving.parameters import ONLY_FOR_EVOLVING
 from cla_tui.evolving.ring import Ring
 from cla_tui.registry import is_own
@@ -19,7 +19,7 @@ from cla_tui.runs.sources import Source, is_saved, new_recipe, open_source
 
 def _source_recipe(source: Source, overrides: Sequence[Setting], command: str) -> Recipe:
     recipe = new_recipe(source, [setting for setting in overrides if setting.key == "problem"])
-    if not recipe.model.is_ring:
+    if not issubclass(recipe.model, Testable):
         raise InputError(f"{command} is for rings, such as density and sync, but {plain(source)} is a grid.")
     return recipe
 
@@ -68,6 +68,6 @@ def evaluations(
     if exact and cases is not None:
         raise InputError("--test-cases has no effect with --exact, which runs every start. Leave one out.")
     if exact:
-        yield every_start(check_enumerable(ring.task), ring.rules, progress, ring.task.threads(jobs))
+        yield every_start(check_enumerable(ring.task), ring.result(), progress, ring.task.threads(jobs))
     else:
         yield from ring.testing(cases, jobs, progress)

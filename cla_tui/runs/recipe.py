@@ -48,8 +48,8 @@ class Recipe:
     log: tuple[Event, ...] = ()
 
     @cached_property
-    def model(self) -> type[Model]:
-        return model_for(self.params.problem, self.files)
+    def model(self) -> type[Model[Any]]:
+        return model_for(self.params.problem, self.files).variant(self.params)
 
     @cached_property
     def declarations(self) -> dict[str, Declaration]:
@@ -57,7 +57,7 @@ class Recipe:
 
     @cached_property
     def resolution(self) -> Resolution:
-        return self.model.resolve(self.params, self.files)
+        return model_for(self.params.problem, self.files).resolve(self.params, self.files, self.given)
 
     def params_after(self, events: Iterable[Event]) -> Any:
         return replace(self.params, **{event.key: event.value for event in events if isinstance(event, Steer)})

@@ -33,13 +33,15 @@ def as_template(name: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_command(recipe: Recipe, step: int) -> str:
-    """It leaves out the log, so it reproduces only a run with no edits."""
+def as_arguments(recipe: Recipe) -> list[str]:
+    """A SOURCE and its options. It leaves out the log, so it reproduces only a run with no edits."""
     params, implied = vars(recipe.params), recipe.resolution
     preset: dict[str, Any] = {} if is_own(params["problem"]) else preset_values(params["problem"])
     skipped = {"problem", "seed", "steps", "speed", "description", *implied.fixed, *implied.unused}
     keys = [key for key in params if key in {*recipe.given, *preset} - skipped and params[key] != preset.get(key)]
     words = [word for key in keys for word in ("--set", f"{key}={spelled(params[key])}")]
-    return shlex.join(
-        ["cla-tui", "run", params["problem"], "--seed", str(params["seed"]), *words, "--steps", str(step)]
-    )
+    return [params["problem"], "--seed", str(params["seed"]), *words]
+
+
+def as_command(recipe: Recipe, step: int) -> str:
+    return shlex.join(["cla-tui", "run", *as_arguments(recipe), "--steps", str(step)])

@@ -6,23 +6,20 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
+from cla_tui.core.abilities import Automaton, Evaluation, Solvable, Testable
 from cla_tui.core.errors import InputError
 from cla_tui.core.model import Model
 from cla_tui.core.parameters import STEPS, Domain, Whole
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.core.types import Array
+from cla_tui.core.view import View
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Paint
 from cla_tui.runs.settings import parse, settings
 from cla_tui.runs.storage.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.timeline import Timeline
-
-if TYPE_CHECKING:
-    from cla_tui.evolving.evaluation.sampling import Evaluation
-    from cla_tui.evolving.notation import Rules
-    from cla_tui.evolving.ring import Ring
 
 
 @contextmanager
@@ -57,7 +54,7 @@ class Run:
         return f"<Run {self.timeline.recipe.name}, seed {self.seed}, {self.model.step_name.lower()} {self.steps}>"
 
     @property
-    def model(self) -> Model:
+    def model(self) -> Model[Any]:
         return self.timeline.model
 
     @property
@@ -83,7 +80,7 @@ class Run:
     @property
     def solved(self) -> bool | None:
         """None for a problem that has no end."""
-        return self.model.solved
+        return self.model.is_solved() if isinstance(self.model, Solvable) else None
 
     def step(self, count: int = 1, progress: Progress = no_progress) -> None:
         """Take this many steps, or fewer if that solves the problem."""
@@ -124,36 +121,43 @@ class Run:
         steps, values = self.series()
         return {"step": steps.copy()} | {m.name: values[:, at].copy() for at, m in enumerate(self.model.metrics)}
 
-    @property
-    def answer(self) -> str | Array:
-        """What `--output` writes: text, or an array of actions or gray levels. Raises InputError if unsolved."""
-        if self.solved is False:
-            raise InputError(self.model.failure())
-        answer = self.model.answer()
-        return answer if isinstance(answer, str) else answer.copy()
+    def failure(self) -> str:
+        """What to say of a run that is not solved. Nothing for any other."""
+        model = self.model
+        if not isinstance(model, Solvable) or model.is_solved():
+            return ""
+        return f"Not solved after {self.steps:,} {self.model.step_name.lower()}s. {model.obstacle() or model.advice()}"
+
+    def check_solved(self) -> None:
+        if failure := self.failure():
+            raise InputError(failure)
 
     @property
-    def is_ring(self) -> bool:
-        return self.model.is_ring
+    def answer(self) -> Any:
+        """An array of actions or pixels, a dict from node to color, a list of points, or rules. Raises if unsolved."""
+        self.check_solved()
+        return self.model.answer()
+
+    def view(self) -> View[Any, Any]:
+        return self.model.view(self.model.params, self.steps)(self.model)
+
+    def _testable(self) -> Testable:
+        if not isinstance(self.model, Testable):
+            raise InputError(f"{self.model.name} has no rules to test.")
+        return self.model
 
     @property
-    def ring(self) -> "Ring":
-        if not self.is_ring:
-            raise InputError(f"Only a ring has rules, and {self.model.name} is a grid.")
-        return cast("Ring", self.model)
-
-    @property
-    def rules(self) -> "Rules":
-        """A ring's result."""
-        return self.ring.result_rules()
+    def rules(self) -> Automaton:
+        """The result of a run that evolves rules."""
+        return self._testable().automaton()
 
     @property
     def kept_generation(self) -> int:
-        return self.ring.kept_generation
+        return self._testable().kept_step()
 
-    def test(self, cases: int | None = None, jobs: int | None = None) -> "Evaluation":
-        """A ring's result, tested on fresh cases."""
-        return deque(self.ring.testing(cases, jobs, no_progress), maxlen=1)[0]
+    def test(self, cases: int | None = None, jobs: int | None = None) -> Evaluation:
+        """Those rules, tested on fresh cases."""
+        return deque(self._testable().testing(cases, jobs, no_progress), maxlen=1)[0]
 
     def save(self, path: str | Path) -> None:
         write_saved(path, self.timeline.saved())

@@ -34,7 +34,7 @@ def fresh_seed() -> int:
     return random.SystemRandom().randrange(10**6)
 
 
-def parse(setting: Setting, model: type[Model]) -> Any:
+def parse(setting: Setting, model: type[Model[Any]]) -> Any:
     known = declarations(model.parameters)
     if setting.key in known:
         return known[setting.key].domain.check(setting.key, setting.value, setting.origin)
@@ -101,7 +101,7 @@ def resolve(name: str, layered: Iterable[Setting]) -> Recipe:
                 raise InputError(f"The contents of {quoted(value)} are missing.")
             values[key] = str(setting.folder / os.path.expanduser(value))  # noqa: PTH111 (it never raises)
             files[key] = read_bytes(values[key])
-    resolution = model.resolve(model.parameters(**values), files)
+    resolution = model.resolve(model.parameters(**values), files, values.keys())
     for key, setting in chosen.items():
         blamed = f"{key} = {quoted(values[key])} (from {setting.origin})"
         if setting.explicit and key in resolution.unused:
@@ -109,7 +109,7 @@ def resolve(name: str, layered: Iterable[Setting]) -> Recipe:
         if setting.explicit and values[key] != resolution.fixed.get(key, values[key]):
             raise InputError(f"{blamed} conflicts with {resolution.cause}, which makes it {resolution.fixed[key]}.")
     params = model.parameters(**resolution.defaults | values | resolution.fixed)
-    model.check(params, files)
+    model.variant(params).check(params, files)
     return Recipe(name, params, frozenset(values), files)
 
 

@@ -54,7 +54,12 @@ def automaton_recipe(source: Source | None, rules: Any, overrides: Sequence[Sett
     """A ring that shows these rules at work, without evolving them. Named rules need no source."""
     from cla_tui.evolving.notation import named_rules
 
-    chosen = [Setting("steps", 0, "--rules", explicit=False), *overrides, Setting("rules", rules, "--rules")]
+    chosen = [
+        Setting("steps", 0, "--rules", explicit=False),
+        Setting("speed", 30, "--rules", explicit=False),
+        *overrides,
+        Setting("rules", rules, "--rules"),
+    ]
     if source is None and (named := named_rules().get(str(rules).lower())):
         return resolve(str(rules).lower(), [*settings(named["settings"], "its name", explicit=False), *chosen])
     return new_recipe(source or "density", chosen)

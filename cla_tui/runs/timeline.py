@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import replace
+from typing import Any
 
+from cla_tui.core.abilities import Paintable
 from cla_tui.core.errors import InputError
 from cla_tui.core.model import Model
 from cla_tui.runs.checkpoints import Checkpoint, Checkpoints, state_bytes
@@ -27,14 +29,14 @@ class Timeline:
             self.history.replace(saved.history)
         self._events, self._batch, self._unsaved_seconds = 0, 1, 0.0
         self._follower: Timeline | None = None
-        size, stored = state_bytes(self.model), saved.checkpoints
+        size, stored = state_bytes(self.model), [c for c in saved.checkpoints if c.fits(self.model)]
+        if len(stored) < len(saved.checkpoints) and not saved.is_migrated:
+            raise InputError("The saved run is damaged: its state does not match its parameters.")
         self._checkpoint_seconds = max(_BATCH_SECONDS, size * 5e-9)  # copying stays under a tenth of the time
         self.checkpoints = Checkpoints(memory // size)
         if self.checkpoints.room > 2:
             self.checkpoints.add(Checkpoint.of(self.model, 0), 0)
         for checkpoint in stored:
-            if not checkpoint.fits(self.model):
-                raise InputError("The saved run is damaged: its state does not match its parameters.")
             self.checkpoints.add(checkpoint, saved.step)
         if start := Checkpoints(len(stored), stored).latest(saved.step):
             self._restore(start)
@@ -44,7 +46,7 @@ class Timeline:
     def step(self) -> int:
         return self.model.step
 
-    def _new_model(self) -> Model:
+    def _new_model(self) -> Model[Any]:
         return self.recipe.model(self.recipe.params, self.recipe.files)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
@@ -53,6 +55,8 @@ class Timeline:
 
     def _apply(self, event: Event) -> None:
         if isinstance(event, Paint):
+            if not isinstance(self.model, Paintable):
+                raise InputError(f"{self.model.name} cannot be painted.")
             self.model.paint(event.x, event.y, event.size, event.brush)
         else:
             self.model.steer(replace(self.model.params, **{event.key: event.value}))
@@ -63,7 +67,7 @@ class Timeline:
             self._apply(self.recipe.log[self._events])
 
     def advance(self, most: float) -> int:
-        """Take one batch of steps, a few milliseconds' worth, and say how many. It is 0 only when solved."""
+        """Take one batch of steps, a few milliseconds' worth, and say how many. It is 0 only at the end."""
         count = int(min(most, self._batch))
         if self._events < len(self.recipe.log):
             count = min(count, self.recipe.log[self._events].step - self.step)

@@ -8,9 +8,9 @@ import numpy as np
 
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.files import read_bytes
+from cla_tui.core.panels import BLANK, FAILED, PASSED, Case
 from cla_tui.core.parameters import Whole
 from cla_tui.core.types import Array
-from cla_tui.evolving.diagram import VERDICTS, Case
 from cla_tui.evolving.engine.ticking import BLOCK, space_time
 from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules, spell_bits
 from cla_tui.evolving.parameters import RADIUS, TICKS
@@ -22,6 +22,7 @@ from cla_tui.runs.sources import Source
 
 MAX_STATES = 250_000_000
 DRAWN_CASES = 3
+_VERDICTS = {True: ("solved", PASSED), False: ("failed", FAILED), None: ("tie", BLANK)}
 
 
 def _check_size(cells: int, ticks: int, cases: int) -> None:
@@ -51,7 +52,8 @@ def trace_rules(rules: Any, start: Any, ticks: Any = None, radius: Any = None) -
 
 def _cases(ring: Ring, starts: Iterator[Array]) -> Iterator[Case]:
     for start in starts:
-        yield Case(space_time(ring.rules, start, ring.params.ticks), VERDICTS[ring.task.solves(ring.rules, start)][0])
+        verdict = _VERDICTS[ring.task.solves(ring.result(), start)]
+        yield Case(ring.task.question(start), space_time(ring.result(), start, ring.params.ticks), *verdict)
 
 
 def trace_task(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cla_tui import exports
+from cla_tui.core.abilities import ImageAnswer, Testable
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import discard_drafts
 from cla_tui.registry import is_own
@@ -34,14 +35,18 @@ class Export:
 def exports_of(recipe: Recipe) -> list[Export]:
     model = recipe.model
     answer = (
-        "Rules, as text" if model.is_ring else "Answer, as an image" if model.answer_is_image else "Answer, as text"
+        "Rules, as text"
+        if issubclass(model, Testable)
+        else "Answer, as an image"
+        if issubclass(model, ImageAnswer)
+        else "Answer, as text"
     )
     return [
         Export("Panels, as PNG", "-panels.png", exports.write_panels),
         Export("Figure with labels, as PNG, SVG or PDF", "-figure.png", exports.write_figure),
         Export("GIF of the run so far", ".gif", exports.write_recording),
         Export("History, as CSV", ".csv", exports.write_history),
-        Export(answer, ".png" if model.answer_is_image else ".txt", exports.write_answer),
+        Export(answer, ".png" if issubclass(model, ImageAnswer) else ".txt", exports.write_answer),
         Export("Settings, as a preset", ".toml", exports.write_preset),
     ]
 

@@ -146,7 +146,7 @@ def test_a_malformed_file_gets_a_clear_error(cli, name, text, complaint):
         ("run pathfinding --set start=0,0", "in a wall"),
         ("run pathfinding --set goal=99,1", "outside"),
         ("evaluate density", "--rules"),
-        ("evaluate consensus --rules 232", "is a grid"),
+        ("evaluate consensus --rules 232", "is for rings"),
         ("evaluate density --rules 256", "too large for radius 1"),
         ("evaluate density --rules 232*99999999999999", "limit"),
         ("evaluate density --rules gk1", "Did you mean 'gkl'"),

@@ -70,7 +70,7 @@ def test_paths_are_shortest_or_truly_absent(seed, moves):
         with pytest.raises(cla_tui.InputError, match="cannot be reached"):
             _ = run.answer
         return
-    path = [tuple(map(int, line.split())) for line in run.answer.splitlines()]
+    path = run.answer
     steps = [dict(naive.open_moves(terrain, *here, moves).values())[there] for here, there in pairwise(path)]
     assert (path[0], path[-1]) == ((0, 0), (24, 13))
     assert sum(steps) == pytest.approx(shortest) == run.metrics["path_length"]

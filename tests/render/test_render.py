@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cla_tui
-from cla_tui.core.layers import BLANK, CONFIDENCES, Kind, Layer
 from cla_tui.core.metrics import percent
+from cla_tui.core.panels import BLANK, CONFIDENCES, Kind, Layer
 from cla_tui.render import cells
 from cla_tui.render.charts import Chart, Curve, Role, chart_cells
 from cla_tui.render.colors import XTERM, TerminalAbilities, ink
@@ -66,10 +66,7 @@ def test_a_terminal_shows_exactly_the_pixels_meant(seed, columns, rows, palette)
         )
         update, shown = encoder.changes(shown, new, 7, 2), new
         pyte.Stream(screen).feed(update)
-        meant = [
-            [bytes([code] * 3 if kind is Kind.GRAY else XTERM[ink(kind, code).number]).hex() for code in row]
-            for row in codes.tolist()
-        ]
+        meant = [[f"{ink(kind, code).rgb:06x}" for code in row] for row in codes.tolist()]
         assert pixels_on(screen, 7, 2, columns, rows) == meant
         assert changing or update == ""
     assert {screen.buffer[y][x].bg for y in range(12) for x in (6, 7 + columns)} == {"default"}
@@ -103,7 +100,7 @@ def test_shrinking_never_hides_a_lone_penalty(x, y, room):
     run = cla_tui.load(width=203, height=101, threshold=0)
     run.step()
     run.model.layout.grid(run.model.rewards)[y, x] = 0
-    shown = picture(run.model.layers()[2], Viewport(0, 0), room, room)
+    shown = picture(run.view().content("score"), Viewport(0, 0), room, room)
     assert np.argwhere(shown.codes != 1).tolist() == [[y // shown.scale.shrink, x // shown.scale.shrink]]
 
 
@@ -117,7 +114,7 @@ def test_a_window_reads_only_what_it_shows():
 
 
 def test_no_action_is_shown_before_the_first_epoch():
-    assert (picture(cla_tui.load().model.layers()[0], Viewport(0, 0), 48, 48).codes == BLANK).all()
+    assert (picture(cla_tui.load().view().content("actions"), Viewport(0, 0), 48, 48).codes == BLANK).all()
 
 
 @pytest.mark.parametrize("look", LOOKS)

@@ -19,7 +19,7 @@ from cla_tui.runs.checkpoints import Checkpoint, Checkpoints
 from cla_tui.runs.history import OLDER, RECENT
 from cla_tui.runs.run import Run
 from cla_tui.runs.storage import autosave
-from cla_tui.runs.storage.saved import SavedRun
+from cla_tui.runs.storage.saved import SavedRun, read_saved
 from tests.conftest import ROOT
 from tests.samples import PRESETS, queens, state, write_graph
 
@@ -30,9 +30,9 @@ def edited(preset):
     """A run with a change at step 5 and paint at step 9."""
     run = cla_tui.load(preset, seed=1)
     run.step(5)
-    run.set(**{"mutation" if run.is_ring else "beta": 0.3})
+    run.set(**{"mutation" if hasattr(run.model.params, "mutation") else "beta": 0.3})
     run.step(4)
-    run.paint(3, 3, 30 if run.is_ring else run.model.brushes()[0])
+    run.paint(3, 3, 30 if hasattr(run.model.params, "mutation") else run.model.brushes()[0])
     return run
 
 
@@ -132,6 +132,8 @@ def test_files_of_every_format_version_open_and_replay_to_their_stored_state(pat
     """This pins the random streams and the arithmetic, which are part of the format."""
     stored = cla_tui.load(path)
     replayed = Run(SavedRun(stored.timeline.recipe, stored.steps))
+    arrays, now = read_saved(str(path)).checkpoints[-1].state, replayed.model.state()
+    assert {name: array.tobytes() for name, array in arrays.items()} == {name: now[name].tobytes() for name in arrays}
     assert stored.steps > 0
     assert state(replayed) == state(stored)
     np.testing.assert_equal(replayed.history, stored.history)
@@ -147,7 +149,7 @@ def rewrite(path, change):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        (lambda header, arrays: header.update(version=2), "newer cla-tui"),
+        (lambda header, arrays: header.update(version=99), "newer cla-tui"),
         (lambda header, arrays: header.update(format="other"), "not a run saved"),
         (lambda header, arrays: header["params"].update(width=9), "damaged"),
         (lambda header, arrays: arrays.pop("state_0_beliefs"), "damaged"),

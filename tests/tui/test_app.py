@@ -90,7 +90,7 @@ async def test_every_preset_is_complete_on_screen(preset, size):
         await user.sees(r"(Epoch|Generation) 2 +paused")
         recipe = user.snapshot.recipe
         keys = set(recipe.values()) - {"problem", "description"}
-        for words in (preset, "seed 1", *recipe.model.titles, recipe.model.metrics[0].name, *keys):
+        for words in (preset, "seed 1", recipe.model.metrics[0].name, *keys):
             assert words in user.text()
 
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cla_tui.core.layers import SHADES
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.scoring import ScoringWorkspace, score_cells
 from cla_tui.evolving.engine.ticking import write_program
@@ -14,6 +13,7 @@ from cla_tui.kernels.randomness import Purpose, fill_shares, share_buffer, share
 REMEMBERED = 512
 """How many generations the scrolling pictures go back."""
 
+SHADES = 12
 PALEST = 0.45
 """The fitness of the first shade. Guessing earns about 0.5, so lower values say little."""
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cla_tui.core.abilities import Evaluation
 from cla_tui.core.errors import InputError
 from cla_tui.core.parallel import in_order
 from cla_tui.core.parameters import Real, Whole
@@ -21,7 +22,7 @@ from cla_tui.evolving.algorithms.annealing import SOLVED_WEIGHT, new_walk, wande
 from cla_tui.evolving.algorithms.cellular import new_population, random_tables
 from cla_tui.evolving.engine.ticking import BLOCK
 from cla_tui.evolving.evaluation.exact import failures
-from cla_tui.evolving.evaluation.sampling import USUAL_CASES, Evaluation, sample
+from cla_tui.evolving.evaluation.sampling import USUAL_CASES, sample
 from cla_tui.evolving.notation import Rules, table_size
 from cla_tui.evolving.parameters import RingParameters
 from cla_tui.evolving.tasks.task import BuiltInTask, Task

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cla_tui.core.abilities import Evaluation
 from cla_tui.core.errors import InputError
 from cla_tui.core.parallel import in_order
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.scoring import COUNTED, MAJORITY, SOLVED, ScoringWorkspace, add_up_marks, play
 from cla_tui.evolving.engine.ticking import BLOCK, new_program, to_row
-from cla_tui.evolving.evaluation.sampling import Evaluation, blocks_a_call
+from cla_tui.evolving.evaluation.sampling import blocks_a_call
 from cla_tui.evolving.notation import spell_bits
 from cla_tui.evolving.tasks.task import BuiltInTask, Task
 from cla_tui.kernels.jit import kernel

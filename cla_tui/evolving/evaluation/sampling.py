@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
+from cla_tui.core.abilities import Evaluation
 from cla_tui.core.parallel import in_order
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.core.progress import Progress
@@ -18,18 +18,6 @@ from cla_tui.kernels.randomness import Purpose, stream
 USUAL_CASES = 100_000
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 _UPDATES_A_CALL = 2 * 10**9  # a few milliseconds
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """`precision` is the mean cell score, and `solved` the share of cases solved. The intervals are 95% ones."""
-
-    precision: float
-    solved: float
-    cases: int
-    solved_cases: int
-    precision_interval: tuple[float, float]
-    solved_interval: tuple[float, float]
 
 
 def test_cases(count: int | None) -> int:

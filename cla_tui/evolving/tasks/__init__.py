@@ -1,1 +1,3 @@
 """What a ring is asked to compute."""
+
+TASKS = ("density", "sync")

@@ -7,6 +7,7 @@ import numpy as np
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.parallel import job_count
+from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array, Files
 from cla_tui.core.user_code import user_code
 from cla_tui.evolving.algorithms.cellular import Population, conclude, generations
@@ -24,6 +25,8 @@ from cla_tui.evolving.engine.ticking import (
 )
 from cla_tui.evolving.parameters import RingParameters
 from cla_tui.kernels.randomness import substream
+
+_QUICK_UPDATES = 2 * 10**9
 
 
 class Tally(NamedTuple):
@@ -52,6 +55,29 @@ class Task(ABC):
     @abstractmethod
     def solves(self, tables: Array, start: Array) -> bool | None:
         """None if the start has no answer."""
+
+    def question(self, start: Array) -> str:
+        """What a case asks, in a few words."""
+        return f"{int(start.sum())} of {self.cells} are 1"
+
+    def shortfall(self, start: Array, last: Array) -> str:
+        """How the last row of a failed case falls short, in a few words."""
+        return ""
+
+    @abstractmethod
+    def _outcomes(self, tables: Array, block: int) -> tuple[Array, Array]:
+        """A block of starts, with as wide a range of ones as the task has, and which of them are solved."""
+
+    def solved_by_ones(self, tables: Array, progress: Progress) -> Array:
+        """A quick estimate of the share solved, by the number of ones in the start. NaN where none was drawn."""
+        blocks = min(max(_QUICK_UPDATES // (BLOCK * self.cells * self.ticks), 1), 2 * self.cells)
+        drawn, solved = np.zeros((2, self.cells + 1))
+        for block in range(blocks):
+            starts, is_solved = self._outcomes(tables, block)
+            drawn += np.bincount(starts.sum(axis=1, dtype=int), minlength=len(drawn))
+            solved += np.bincount(starts.sum(axis=1, dtype=int), is_solved, len(drawn))
+            progress(block / blocks)
+        return solved / np.where(drawn, drawn, np.nan)
 
     @abstractmethod
     def tally(self, tables: Array, key: int, blocks: range, cases: int) -> Tally: ...
@@ -87,6 +113,23 @@ class BuiltInTask(Task):
         scoring.play(workspace, new_program(tables))
         return bool(workspace.flags[scoring.SOLVED, 0])
 
+    def _outcomes(self, tables: Array, block: int) -> tuple[Array, Array]:
+        uniform = thresholds(chances_of_ones("uniform", self.cells, self.is_sync))
+        workspace = scoring.new_workspace(self.is_sync, self.cells, self.ticks, uniform)
+        scoring.deal(workspace, 0, block, 1 << 62)
+        starts = from_row(workspace.rows[0], BLOCK)
+        scoring.play(workspace, new_program(tables))
+        return starts, from_row(workspace.flags[scoring.SOLVED], BLOCK)
+
+    def question(self, start: Array) -> str:
+        if self.is_sync:
+            return "want all to blink as one"
+        surplus = 2 * int(start.sum()) - self.cells
+        return f"{super().question(start)}: {f'want all {int(surplus > 0)}' if surplus else 'a tie'}"
+
+    def shortfall(self, start: Array, last: Array) -> str:
+        return "" if self.is_sync else f"{np.count_nonzero(last != (2 * int(start.sum()) > self.cells))} wrong"
+
     def tally(self, tables: Array, key: int, blocks: range, cases: int) -> Tally:
         sums = scoring.tally(self.workspace(), new_program(tables), key, blocks.start, blocks.stop, cases)
         return Tally(min(blocks.stop * BLOCK, cases) - blocks.start * BLOCK, *sums)
@@ -121,6 +164,10 @@ class OwnTask(Task):
         last, after = (from_row(rows[tick % KEPT_ROWS], len(starts)) for tick in (self.ticks, self.ticks + 1))
         states = (row.astype(np.int16) for row in (starts, last, after))
         return self._code.shares("score", starts.shape, *states, bits=False).astype(float)
+
+    def _outcomes(self, tables: Array, block: int) -> tuple[Array, Array]:
+        starts = self.starts(0, block, 1 << 62)
+        return starts, (self._scores(tables, starts) == 1).all(axis=1)
 
     def solves(self, tables: Array, start: Array) -> bool:
         return bool((self._scores(tables, start[None]) == 1).all())

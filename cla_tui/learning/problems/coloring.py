@@ -1,24 +1,27 @@
 """Graph coloring: a cell is rewarded when no neighbor chose its color."""
 
 import math
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.layers import Layer
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution
+from cla_tui.core.panels import Layer
 from cla_tui.core.parameters import File, Whole, parameter, steps_parameter
 from cla_tui.core.types import Array, Files
+from cla_tui.core.view import Panel
 from cla_tui.kernels.jit import kernel
 from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
 from cla_tui.learning.formats.dimacs import count_nodes, read_graph
-from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, neighborhood_parameter
+from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, check_size, neighborhood_parameter
 from cla_tui.learning.schemes.linear import Automata, choose, learn
 from cla_tui.learning.topologies.lattice import Offsets, band_size, choose_ahead, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS, NOBODY, PaddedLayout
+from cla_tui.learning.view import GridView, picture
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,8 @@ def _graph_epochs(cells: Automata, nodes: int, edges: Array, suspects: Array, do
     return len(rows)
 
 
-class Coloring(Grid):
+class Coloring(Grid[ColoringParameters]):
     name = "coloring"
-    titles = ("Colors", *Grid.titles[1:])
-    has_end = True
     parameters = ColoringParameters
     metrics = (Metric("conflicts", "Edges whose two ends have the same color.", is_share=False), REWARDED)
 
@@ -90,11 +91,10 @@ class Coloring(Grid):
         )
         self.directions = NEIGHBORHOODS[params.neighborhood]
         if self.graph:
-            self.whole_picture_matters, self.brush_size = True, 1
             self.absent[self.graph.nodes :] = NOBODY
 
     @classmethod
-    def resolve(cls, params: ColoringParameters, files: Files) -> Resolution:
+    def resolve(cls, params: ColoringParameters, files: Files, given: Set[str]) -> Resolution:
         if not params.graph:
             return Resolution()
         nodes = count_nodes(files["graph"], params.graph)
@@ -104,7 +104,7 @@ class Coloring(Grid):
 
     @classmethod
     def check(cls, params: ColoringParameters, files: Files) -> None:
-        super().check(params, files)
+        check_size(params.width, params.height, params.actions)
         if params.graph and read_graph(files["graph"], params.graph).nodes > params.width * params.height:
             raise InputError(f"{plain(params.graph)} has more than one header line.")
 
@@ -115,26 +115,16 @@ class Coloring(Grid):
         return _lattice_epochs(self.automata(), count, self.layout.offsets(self.directions), self.step, rows)
 
     @property
-    def solved(self) -> bool:
+    def has_ended(self) -> bool:
+        return self.is_solved()
+
+    def is_solved(self) -> bool:
         return bool(self.latest[0] == 0) and not self.painted
-
-    def layers(self, still: bool = False) -> list[Layer]:
-        return [self.action_layer(), self.probability_layer(), self.score_layer("fine", "clash")]
-
-    def cell_name(self, cell: int) -> str:
-        return f"Node {cell + 1}" if self.graph else super().cell_name(cell)
 
     def neighbors(self, cell: int) -> Array:
         return self.graph.neighbors(cell) if self.graph else super().neighbors(cell)
 
-    def related(self, cell: int) -> Array:
-        return self.neighbors(cell) if self.graph else super().related(cell)
-
-    def reason(self, cell: int, before: Self) -> str:
-        return f"Clashes with {np.count_nonzero(self.actions[self.neighbors(cell)] == self.actions[cell])} of them"
-
-    def _too_few(self) -> str:
-        """A proof that there is no answer, if one is easy to find."""
+    def obstacle(self) -> str:
         if self.graph:
             clique = self.graph.clique
         else:
@@ -145,32 +135,62 @@ class Coloring(Grid):
         return f"Too few colors: {clique} nodes all touch each other, so actions must be at least {clique}."
 
     def notes(self) -> list[str]:
-        notes = [self._too_few()]
-        if self.solved:
+        notes = [self.obstacle()]
+        if self.has_ended:
             notes.append(f"Solved at epoch {self.step:,}: no edge joins two nodes of one color.")
         if self.graph and self.graph.self_loops:
             notes.append(f"Self-loops ignored: {self.graph.self_loops:,}.")
         return [note for note in notes if note]
 
-    def failure(self) -> str:
-        hint = self._too_few() or f"It may need more epochs, or more than {self.action_count} colors."
-        return f"{super().failure()} {hint}"
+    def advice(self) -> str:
+        return f"It may need more epochs, or more than {self.action_count} colors."
 
-    def answer(self) -> str:
-        colors = self.actions[self.absent == 0].tolist()
-        return "".join(f"{node} {color + 1}\n" for node, color in enumerate(colors, 1))
+    def answer(self) -> dict[int, int]:
+        return dict(enumerate((self.actions[self.absent == 0] + 1).tolist(), 1))
+
+    def answer_text(self) -> str:
+        return "".join(f"{node} {color}\n" for node, color in self.answer().items())
+
+    @classmethod
+    def view(cls, params: ColoringParameters, step: int) -> "type[ColoringView]":
+        return ColoringView
+
+
+class ColoringView(GridView[Coloring, ColoringParameters]):
+    chart_title = "Conflicts"
+    verdicts = ("fine", "clash")
+    whole_picture_matters = True
+    brush_size = 1
+
+    @classmethod
+    def panels(cls, params: ColoringParameters) -> tuple[Panel, ...]:
+        return picture(params, "actions", "Colors", "The color that each cell chose."), *super().panels(params)[1:]
+
+    @classmethod
+    def charted(cls, params: ColoringParameters) -> tuple[str, ...]:
+        return ("conflicts",)
 
     @classmethod
     def judging(cls, params: ColoringParameters) -> str:
-        return """\
-## Coloring
+        return read_lesson("cla_tui.learning", "coloring")
 
-The task is to color a graph so that no edge joins two nodes of one color. Each node is a cell, and its actions are the
-colors. It is rewarded when **no neighbor chose the same color**. A graph's nodes are laid out in rows, and the
-inspector marks a node's neighbors.
+    @classmethod
+    def criterion(cls, params: ColoringParameters) -> str:
+        return "Rewarded if no neighbor matches."
 
-With alpha = 1 a node that fits keeps its color for certain, until a neighbor clashes with it. A small beta makes it
-slow to give way. So the coloring grows from its settled parts, with no plan. Equal rates never settle.
+    @classmethod
+    def resized(cls, params: ColoringParameters, width: int, height: int) -> dict[str, int]:
+        return {} if params.graph else super().resized(params, width, height)
 
-**conflicts** counts the edges that clash, and the run stops when there are none. The **global objective** is the share
-of nodes rewarded. Paint a clash and watch the cells mend it."""
+    def cell_name(self, cell: int) -> str:
+        return f"Node {cell + 1}" if self.model.graph else super().cell_name(cell)
+
+    def related(self, cell: int) -> Array:
+        return self.model.neighbors(cell) if self.model.graph else super().related(cell)
+
+    def surroundings(self, cell: int) -> Layer | None:
+        return None if self.model.graph else super().surroundings(cell)
+
+    def reason(self, cell: int, before: Coloring) -> str:
+        actions = self.model.actions
+        return f"Clashes with {np.count_nonzero(actions[self.model.neighbors(cell)] == actions[cell])} of them"

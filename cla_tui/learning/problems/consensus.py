@@ -1,12 +1,13 @@
 """Consensus: a cell is rewarded for choosing what enough of its neighbors chose."""
 
 import math
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from cla_tui.core.errors import InputError
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import Change, Whole, parameter
@@ -18,6 +19,7 @@ from cla_tui.learning.schemes.linear import Automata, learn
 from cla_tui.learning.topologies.lattice import Offsets, band_size, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
 from cla_tui.learning.topologies.torus import MAJORITY, Torus, TorusParameters, choose_ahead_on_torus
+from cla_tui.learning.view import GridView
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,8 @@ def _epochs(
         rows[row, 2] = max(most, on_first) / count
 
 
-class Consensus(Torus):
+class Consensus(Torus[ConsensusParameters]):
     name = "consensus"
-    note_lines = 0
     parameters = ConsensusParameters
     metrics = (
         REWARDED,
@@ -81,7 +82,7 @@ class Consensus(Torus):
     )
 
     @classmethod
-    def resolve(cls, params: ConsensusParameters, files: Files) -> Resolution:
+    def resolve(cls, params: ConsensusParameters, files: Files, given: Set[str]) -> Resolution:
         return Resolution(defaults={"threshold": math.ceil(len(NEIGHBORHOODS[params.neighborhood]) / params.actions)})
 
     @classmethod
@@ -99,24 +100,27 @@ class Consensus(Torus):
         _epochs(self.automata(), size, self.offsets, self.params.threshold, popularity, self.step, rows)
         return len(rows)
 
-    def reason(self, cell: int, before: Self) -> str:
-        score = np.count_nonzero(self.actions[self.neighbors(cell)] == self.actions[cell])
-        return f"Score {score}, threshold {before.params.threshold}"
+    @classmethod
+    def view(cls, params: ConsensusParameters, step: int) -> "type[ConsensusView]":
+        return ConsensusView
+
+
+class ConsensusView(GridView[Consensus, ConsensusParameters]):
+    @classmethod
+    def charted(cls, params: ConsensusParameters) -> tuple[str, ...]:
+        return "rewarded", "agreement", "majority"
 
     @classmethod
     def judging(cls, params: ConsensusParameters) -> str:
-        return f"""\
-## Consensus
+        return read_lesson(
+            "cla_tui.learning", "consensus", params=params, neighbors=len(NEIGHBORHOODS[params.neighborhood])
+        )
 
-A cell's score is how many of its {len(NEIGHBORHOODS[params.neighborhood])} neighbors chose what it chose.
-It is rewarded when the score is at least the **threshold**, now {params.threshold}. The grid wraps at its edges.
+    @classmethod
+    def criterion(cls, params: ConsensusParameters) -> str:
+        return f"Rewarded if {params.threshold} of {len(NEIGHBORHOODS[params.neighborhood])} neighbors agree."
 
-No cell sees the whole grid. Yet as each seeks its own reward, together they raise the total number of matching
-neighbors, and large domains of one color form. The chart shows this **global objective** as it emerges:
-
-- **rewarded** is the share of cells rewarded in the epoch.
-- **agreement** is the mean share of a cell's neighbors that match it.
-- **majority** is the share of cells on the most common action.
-
-With threshold 4 the domains freeze: every cell is rewarded, though no color has won.
-Raise the threshold to 5 and they keep growing."""
+    def reason(self, cell: int, before: Consensus) -> str:
+        actions = self.model.actions
+        score = np.count_nonzero(actions[self.model.neighbors(cell)] == actions[cell])
+        return f"Score {score}, threshold {before.params.threshold}"

@@ -1,24 +1,31 @@
 """Denoising: a cell is rewarded for the gray level that its neighbors and its own noisy pixel vote for."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cla_tui.core.layers import Kind, Layer
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric, percent
 from cla_tui.core.model import Resolution
+from cla_tui.core.panels import Content, Key, Kind
 from cla_tui.core.parameters import RATE, File, Whole, parameter
 from cla_tui.core.types import Array, Files
+from cla_tui.core.view import Panel
 from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.kernels.simd import BYTE_LANES, Vector, load_bytes, pack, store, total, where
 from cla_tui.learning.formats.images import GrayPicture, built_in, read_picture
-from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter
+from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter, check_size
 from cla_tui.learning.schemes import probabilities
 from cla_tui.learning.schemes.linear import Automata, learn
 from cla_tui.learning.topologies.lattice import Offsets, band_size, choose_ahead, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NOBODY, PaddedLayout
+from cla_tui.learning.view import GridView, picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _FIRST_BELIEF = 0.9
 
@@ -94,17 +101,14 @@ def _weights(layout: PaddedLayout, noisy: Array, weight: int) -> Array:
     return weights
 
 
-class Denoise(Grid):
+class Denoise(Grid[DenoiseParameters]):
     name = "denoise"
-    titles = ("Noisy picture", "Cleaned picture", *Grid.titles[2:])
     parameters = DenoiseParameters
     metrics = (
         REWARDED,
         Metric("changed", "The share of pixels that differ from the noisy picture."),
         Metric("wrong", "The share of pixels that differ from the picture before `noise`, if that is known."),
     )
-    answer_is_image = True
-    whole_picture_matters = True
 
     def __init__(self, params: DenoiseParameters, files: Files) -> None:
         super().__init__(params, files, params.actions)
@@ -123,13 +127,17 @@ class Denoise(Grid):
         )
 
     @classmethod
-    def resolve(cls, params: DenoiseParameters, files: Files) -> Resolution:
+    def resolve(cls, params: DenoiseParameters, files: Files, given: Set[str]) -> Resolution:
         # With many levels, equal rates would take thousands of epochs to settle.
         defaults = {"beta": 0.05 if params.actions == 2 else 0.025}
         if not params.image:
             return Resolution(defaults)
         height, width = read_picture(files["image"], params.image, params.actions).levels.shape
         return Resolution(defaults | {"noise": 0.0}, fixed={"width": width, "height": height}, cause="image")
+
+    @classmethod
+    def check(cls, params: DenoiseParameters, files: Files) -> None:
+        check_size(params.width, params.height, params.actions)
 
     def _advance(self, rows: Array) -> int:
         count, offsets = self.picture.levels.size, self.layout.offsets(self.directions)
@@ -140,28 +148,6 @@ class Denoise(Grid):
 
     def action_names(self) -> tuple[str, ...]:
         return ("Dark", "Light") if self.action_count == 2 else super().action_names()
-
-    def layers(self, still: bool = False) -> list[Layer]:
-        grays = np.linspace(0, 255, self.action_count).round()  # at full contrast, which 16 colors need
-        legend = ((0,), "dark"), ((255,), "light")
-
-        def noisy(cells: Array) -> Array:
-            return grays[self.noisy[cells]]
-
-        def cleaned(cells: Array) -> Array:
-            return grays.take(self.shown_actions(cells), mode="clip") if self.step else noisy(cells)
-
-        return [
-            self.layer(Kind.GRAY, noisy, legend),
-            self.layer(Kind.GRAY, cleaned, legend),
-            self.score_layer(),
-        ]
-
-    def reason(self, cell: int, before: Self) -> str:
-        votes = np.bincount(self.actions[self.neighbors(cell)], minlength=self.action_count)
-        votes[self.noisy[cell]] += self.weights[cell]
-        pixel = self.action_names()[self.noisy[cell]]
-        return f"Pixel {pixel}, so {votes[self.actions[cell]]} of {votes.sum()} votes"
 
     def notes(self) -> list[str]:
         notes = [self.picture.note] if self.picture.note else []
@@ -174,18 +160,63 @@ class Denoise(Grid):
     def answer(self) -> Array:
         return self.picture.grays.take(self.chosen(), mode="clip")
 
+    def answer_image(self) -> "Image":
+        from PIL import Image
+
+        return Image.fromarray(self.answer())
+
+    @classmethod
+    def view(cls, params: DenoiseParameters, step: int) -> "type[DenoiseView]":
+        return DenoiseView
+
+
+class DenoiseView(GridView[Denoise, DenoiseParameters]):
+    chart_title = "Pixels"
+    whole_picture_matters = True
+
+    @classmethod
+    def panels(cls, params: DenoiseParameters) -> tuple[Panel, ...]:
+        return (
+            picture(params, "noisy", "Noisy picture", "What the cells were given."),
+            picture(params, "cleaned", "Cleaned picture", "The level that each cell chose."),
+            super().panels(params)[2],
+        )
+
+    @classmethod
+    def charted(cls, params: DenoiseParameters) -> tuple[str, ...]:
+        return ("changed",) if params.image and not params.noise else ("wrong", "changed")
+
     @classmethod
     def judging(cls, params: DenoiseParameters) -> str:
-        return f"""\
-## Denoising
+        return read_lesson(
+            "cla_tui.learning", "denoise", params=params, sure=_FIRST_BELIEF, in_line=max(2 * params.weight - 1, 0)
+        )
 
-Each pixel is a cell, and its actions are the gray levels. It starts {_FIRST_BELIEF:.0%} sure of its own noisy pixel.
-In each epoch there is a vote: each of its 8 neighbors votes for the level that it chose, and the noisy pixel has
-**weight** = {params.weight} votes, or {max(2 * params.weight - 1, 0)} if it lies in line between two like it.
-The cell is rewarded when **no level has more votes than its own**.
+    @classmethod
+    def criterion(cls, params: DenoiseParameters) -> str:
+        return "Rewarded if its level wins the vote."
 
-A lone speck is outvoted and learns to change. An edge or a line has enough support to stay.
-A lower weight cleans large shapes better, but wears away text.
+    @classmethod
+    def resized(cls, params: DenoiseParameters, width: int, height: int) -> dict[str, int]:
+        return {} if params.image else super().resized(params, min(width, height), min(width, height))
 
-The **global objective** is the share of cells rewarded. **changed** is the share that differ from the noisy picture.
-**wrong** is the share that differ from the clean picture, which the cells never see."""
+    def content(self, panel: str) -> Content | None:
+        if panel == "score":
+            return self.score()
+        model = self.model
+        grays = np.linspace(0, 255, model.action_count).round()  # at full contrast, which 16 colors need
+
+        def levels(cells: Array) -> Array:
+            return grays.take(
+                model.shown_actions(cells) if panel == "cleaned" and model.step else model.noisy[cells], mode="clip"
+            )
+
+        return self.layer(Kind.GRAY, levels, (Key((0,), "dark"), Key((255,), "light")))
+
+    def reason(self, cell: int, before: Denoise) -> str:
+        model = self.model
+        votes = np.bincount(model.actions[model.neighbors(cell)], minlength=model.action_count)
+        votes[model.noisy[cell]] += model.weights[cell]
+        return (
+            f"Pixel {model.action_names()[model.noisy[cell]]}, so {votes[model.actions[cell]]} of {votes.sum()} votes"
+        )

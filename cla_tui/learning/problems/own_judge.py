@@ -1,19 +1,18 @@
 """A grid whose judge is the function `judge(actions, neighbors)` in a user's file."""
 
-from typing import Self
-
 import numpy as np
 
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.types import Array, Files
 from cla_tui.core.user_code import user_code
 from cla_tui.learning.grid import REWARDED
 from cla_tui.learning.schemes.linear import learn
 from cla_tui.learning.topologies.torus import MAJORITY, Torus, TorusParameters, choose_ahead_on_torus
+from cla_tui.learning.view import GridView
 
 
-class OwnJudge(Torus):
+class OwnJudge(Torus[TorusParameters]):
     name = "your own judge"
-    note_lines = 0
     parameters = TorusParameters
     metrics = (REWARDED, MAJORITY)
 
@@ -33,14 +32,23 @@ class OwnJudge(Torus):
         rows[0] = np.count_nonzero(rewards) / actions.size, np.bincount(actions.ravel()).max() / actions.size
         return 1
 
-    def reason(self, cell: int, before: Self) -> str:
-        return "Your judge says"
+    @classmethod
+    def view(cls, params: TorusParameters, step: int) -> "type[OwnJudgeView]":
+        return OwnJudgeView
+
+
+class OwnJudgeView(GridView[OwnJudge, TorusParameters]):
+    @classmethod
+    def charted(cls, params: TorusParameters) -> tuple[str, ...]:
+        return "rewarded", "majority"
 
     @classmethod
     def judging(cls, params: TorusParameters) -> str:
-        return """\
-## Your own problem
+        return read_lesson("cla_tui.learning", "own_judge")
 
-The function `judge` in your file says which cells are rewarded. The grid wraps at its edges.
-The chart shows the share of cells **rewarded**, which is the global objective,
-and the share on the most common action."""
+    @classmethod
+    def criterion(cls, params: TorusParameters) -> str:
+        return "What your judge said."
+
+    def reason(self, cell: int, before: OwnJudge) -> str:
+        return "Your judge says"

@@ -1,16 +1,18 @@
 """Pathfinding: a cell is rewarded when no other move is cheaper, by what its neighbors announced."""
 
+from collections.abc import Set
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, quoted
-from cla_tui.core.layers import BLANK, GOAL, ROUTE, SHADES, START, WALL, Kind, Layer
+from cla_tui.core.errors import InputError, UnsuitableSeedError, quoted
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution, State
+from cla_tui.core.panels import BLANK, GOAL, LEVELS, ROUTE, START, WALL, Content, Key, Kind, Layer, Ramp
 from cla_tui.core.parameters import Change, Choice, File, Point, coordinates, parameter, steps_parameter
 from cla_tui.core.types import Array, Files
+from cla_tui.core.view import Panel
 from cla_tui.kernels.simd import LANES, aligned_zeros
 from cla_tui.learning.formats.maps import BLOCKED, LAND, last_room, maze, read_map
 from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, check_size
@@ -18,6 +20,7 @@ from cla_tui.learning.problems import routing
 from cla_tui.learning.problems.routing import DIAGONAL, INFINITE, UNIT, RoutingMap
 from cla_tui.learning.schemes import probabilities
 from cla_tui.learning.topologies.padded_layout import MOORE, NOBODY
+from cla_tui.learning.view import GridView, picture
 
 _LENGTH = Metric("path_length", "The length of the cells' route, while it reaches the goal.", is_share=False)
 
@@ -32,16 +35,10 @@ class PathfindingParameters(GridParameters):
     moves: int = parameter(8, Choice(4, 8), "8 allows diagonals, which cost √2 and cut no corner.")
 
 
-class Pathfinding(Grid):
+class Pathfinding(Grid[PathfindingParameters]):
     name = "pathfinding"
-    titles = ("Walls and path", "Cost to the goal", *Grid.titles[2:])
-    has_end = True
     parameters = PathfindingParameters
     metrics = (_LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
-    state_names = (*Grid.state_names, "terrain", "costs", "awake")
-    whole_picture_matters = True
-    brush_size = 1
-    absent_code = WALL
 
     def __init__(self, params: PathfindingParameters, files: Files) -> None:
         super().__init__(params, files, params.moves)
@@ -57,7 +54,7 @@ class Pathfinding(Grid):
         self._survey()
 
     @classmethod
-    def resolve(cls, params: PathfindingParameters, files: Files) -> Resolution:
+    def resolve(cls, params: PathfindingParameters, files: Files, given: Set[str]) -> Resolution:
         if not params.map:
             return Resolution(defaults={"goal": f"{last_room(params.width)},{last_room(params.height)}"})
         free = read_map(files["map"], params.map) != BLOCKED
@@ -76,11 +73,15 @@ class Pathfinding(Grid):
             if x >= params.width or y >= params.height:
                 corner = f"{params.width - 1},{params.height - 1}"
                 raise InputError(f"{key} = {x},{y} is outside the map, which runs from 0,0 to {corner}.")
+            # Only a generated maze's corners and border are walls whatever the seed.
+            is_room = (x % 2 or y % 2) and 0 < x <= last_room(params.width) and 0 < y <= last_room(params.height)
+            if read_map(files["map"], params.map)[y, x] == BLOCKED if params.map else not is_room:
+                raise InputError(f"{key} = {x},{y} is in a wall: choose a free cell.")
 
     def _free_cell(self, key: str, point: str) -> int:
         cell = self.layout.index(*coordinates(point))
         if self.terrain[cell] == BLOCKED:
-            raise InputError(f"{key} = {point} is in a wall: choose a free cell.")
+            raise UnsuitableSeedError(f"{key} = {point} is in a wall: choose a free cell.")
         return cell
 
     def _survey(self) -> None:
@@ -96,7 +97,10 @@ class Pathfinding(Grid):
         )
         self.routing_map = routing_map._replace(shortest=shortest)
 
-    def restore(self, step: int, state: State, params: Any) -> None:
+    def state(self) -> State:
+        return super().state() | {"terrain": self.terrain, "costs": self.costs, "awake": self.awake}
+
+    def restore(self, step: int, state: State, params: PathfindingParameters) -> None:
         same_map = params.goal == self.params.goal and np.array_equal(state["terrain"], self.terrain)
         super().restore(step, state, params)
         if not same_map:
@@ -118,7 +122,10 @@ class Pathfinding(Grid):
         return routing.epochs(self.automata(), self.routing_map, self.costs, self.awake, *scratch, self.step, rows)
 
     @property
-    def solved(self) -> bool:
+    def has_ended(self) -> bool:
+        return self.is_solved()
+
+    def is_solved(self) -> bool:
         return bool(self.latest[0] == self.routing_map.shortest / UNIT) and not self.painted
 
     def action_names(self) -> tuple[str, ...]:
@@ -152,69 +159,102 @@ class Pathfinding(Grid):
                 return trail[trail > 0]
             room *= 8
 
-    def layers(self, still: bool = False) -> list[Layer]:
-        route, start, goal = self.route(), self.routing_map.start, self.routing_map.goal
-        farthest = self.routing_map.shortest if self.routing_map.shortest < INFINITE else self.routing_map.ceiling // 4
+    def obstacle(self) -> str:
+        if self.routing_map.shortest < INFINITE:
+            return ""
+        return f"The goal {self.params.goal} cannot be reached from the start {self.params.start}."
 
-        def ways(cells: Array) -> Array:
-            codes = np.where(np.isin(cells, route), ROUTE, BLANK)
-            return np.where(cells == goal, GOAL, np.where(cells == start, START, codes))
-
-        def costs(cells: Array) -> Array:
-            cost = self.costs[cells]
-            return np.where(cost < INFINITE, (SHADES - 1 - cost // (farthest // (SHADES - 1) + 1)).clip(0), BLANK)
-
-        landmarks = ((START,), "start"), ((ROUTE,), "path"), ((GOAL,), "goal")
-        rare = [(code, self.places(cells)) for code, cells in ((ROUTE, route), (START, [start]), (GOAL, [goal]))]
-        scale = ((SHADES - 1,), "near"), ((0,), "far"), ((WALL,), "wall")
-        return [
-            self.layer(Kind.ACTIONS, ways, landmarks, rare=tuple(rare)),
-            self.layer(Kind.AMOUNT, costs, scale, phase=1),
-            self.score_layer(),
-        ]
-
-    def reason(self, cell: int, before: Self) -> str:
-        if cell == before.routing_map.goal:
-            return "The goal costs 0"
-        costs = [
-            int(before.costs[cell + offset]) + (UNIT if move < 4 else DIAGONAL)
-            if before.routing_map.exits[cell] >> move & 1
-            else INFINITE
-            for move, offset in enumerate(before.routing_map.offsets)
-        ]
-        own, best = (
-            _LENGTH.text(cost / UNIT) if cost <= before.routing_map.ceiling else "infinite"
-            for cost in (costs[self.actions[cell]], min(costs))
-        )
-        return f"Cost {own}, cheapest {best}"
+    def advice(self) -> str:
+        return f"The shortest path has length {_LENGTH.text(self.routing_map.shortest / UNIT)}."
 
     def notes(self) -> list[str]:
-        if self.routing_map.shortest == INFINITE:
-            return [f"The goal {self.params.goal} cannot be reached from the start {self.params.start}."]
-        if self.solved:
+        if self.is_solved():
             return [
                 f"Solved at epoch {self.step:,}: no path is shorter than this one, of {_LENGTH.text(self.latest[0])}."
             ]
-        return [f"The shortest path has length {_LENGTH.text(self.routing_map.shortest / UNIT)}."]
+        return [self.obstacle() or self.advice()]
 
-    def failure(self) -> str:
-        return f"{super().failure()} {self.notes()[0]}"
+    def answer(self) -> list[tuple[int, int]]:
+        return [self.layout.position(cell) for cell in self.route()]
 
-    def answer(self) -> str:
-        return "".join("{} {}\n".format(*self.layout.position(cell)) for cell in self.route())
+    def answer_text(self) -> str:
+        return "".join(f"{x} {y}\n" for x, y in self.answer())
+
+    @classmethod
+    def view(cls, params: PathfindingParameters, step: int) -> "type[PathfindingView]":
+        return PathfindingView
+
+
+class PathfindingView(GridView[Pathfinding, PathfindingParameters]):
+    chart_title = "Progress"
+    pointed_parameter = "goal"
+    whole_picture_matters = True
+    brush_size = 1
+    absent_code = WALL
+
+    @classmethod
+    def panels(cls, params: PathfindingParameters) -> tuple[Panel, ...]:
+        return (
+            picture(params, "path", "Walls and path", "Where the moves lead from the start."),
+            picture(params, "costs", "Cost to the goal", "What each cell announces.", 1),
+            super().panels(params)[2],
+        )
+
+    @classmethod
+    def charted(cls, params: PathfindingParameters) -> tuple[str, ...]:
+        return ("reached",)
 
     @classmethod
     def judging(cls, params: PathfindingParameters) -> str:
-        return f"""\
-## Pathfinding
+        return read_lesson("cla_tui.learning", "pathfinding", params=params)
 
-Each free cell chooses one of {params.moves} moves. A move costs its length plus the cost that the neighbor there last
-announced. The cell then announces the cost of its own move, and the goal announces 0.
-A cell is rewarded when **no other move is cheaper**.
+    @classmethod
+    def criterion(cls, params: PathfindingParameters) -> str:
+        return "Rewarded if no move is cheaper."
 
-At first every cost is infinite. Finite costs spread outward from the goal, and behind that wave the cells learn to
-point downhill. The **path** is what you get by following their moves from the start. A classical search only checks
-its length, and the run stops when no path is shorter.
+    @classmethod
+    def resized(cls, params: PathfindingParameters, width: int, height: int) -> dict[str, int]:
+        return {} if params.map else super().resized(params, width - 1 + width % 2, height - 1 + height % 2)
 
-The **global objective** is the share of cells rewarded, and **reached** is the share that know a way to the goal.
-Press `i`, then `x` to paint a wall or `g` to move the goal, and the cells find a new route."""
+    def content(self, panel: str) -> Content | None:
+        return {"path": self._path, "costs": self._costs, "score": self.score}[panel]()
+
+    def _path(self) -> Layer:
+        route, start, goal = self.model.route(), self.model.routing_map.start, self.model.routing_map.goal
+
+        def codes(cells: Array) -> Array:
+            ways = np.where(np.isin(cells, route), ROUTE, BLANK)
+            return np.where(cells == goal, GOAL, np.where(cells == start, START, ways))
+
+        rare = [
+            (code, self.places(np.array(cells))) for code, cells in ((ROUTE, route), (START, [start]), (GOAL, [goal]))
+        ]
+        return self.layer(
+            Kind.ACTIONS, codes, (Key((START,), "start"), Key((ROUTE,), "path"), Key((GOAL,), "goal")), tuple(rare)
+        )
+
+    def _costs(self) -> Layer:
+        routing_map = self.model.routing_map
+        farthest = routing_map.shortest if routing_map.shortest < INFINITE else routing_map.ceiling // 4
+
+        def codes(cells: Array) -> Array:
+            cost = self.model.costs[cells]
+            return np.where(cost < INFINITE, (LEVELS - 1 - cost // (farthest // (LEVELS - 1) + 1)).clip(0), BLANK)
+
+        return self.layer(Kind.AMOUNT, codes, (Ramp("far", tuple(range(LEVELS)), "near"),))
+
+    def reason(self, cell: int, before: Pathfinding) -> str:
+        routing_map = before.routing_map
+        if cell == routing_map.goal:
+            return "The goal costs 0"
+        costs = [
+            int(before.costs[cell + offset]) + (UNIT if move < 4 else DIAGONAL)
+            if routing_map.exits[cell] >> move & 1
+            else INFINITE
+            for move, offset in enumerate(routing_map.offsets)
+        ]
+        own, best = (
+            _LENGTH.text(cost / UNIT) if cost <= routing_map.ceiling else "infinite"
+            for cost in (costs[self.model.actions[cell]], min(costs))
+        )
+        return f"Cost {own}, cheapest {best}"

@@ -1,15 +1,16 @@
 """A grid that wraps at its edges."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.metrics import Metric
+from cla_tui.core.panels import Kind, Layer
 from cla_tui.core.parameters import Whole, parameter
 from cla_tui.core.types import Array, Files
 from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.simd import LANES
-from cla_tui.learning.grid import Grid, GridParameters, neighborhood_parameter
+from cla_tui.learning.grid import Grid, GridParameters, check_size, neighborhood_parameter
 from cla_tui.learning.schemes.linear import Automata, choose
 from cla_tui.learning.topologies.lattice import choose_ahead
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
@@ -54,17 +55,21 @@ def _copy_row(source: Array, target: Array) -> None:
         target[at] = source[at]
 
 
-class Torus(Grid):
-    answer_is_image = True
+T = TypeVar("T", bound=TorusParameters)
 
-    def __init__(self, params: Any, files: Files) -> None:
+
+class Torus(Grid[T]):
+    def __init__(self, params: T, files: Files) -> None:
         super().__init__(params, files, params.actions)
         self.directions = NEIGHBORHOODS[params.neighborhood]
         self.offsets = self.layout.offsets(self.directions)
 
     @classmethod
-    def check(cls, params: Any, files: Files) -> None:
-        super().check(params, files)
+    def check(cls, params: T, files: Files) -> None:
+        check_size(params.width, params.height, params.actions)
         for side in ("width", "height"):
             if getattr(params, side) < 3:
                 raise InputError(f"{side} = {getattr(params, side)} is too small: a grid that wraps needs at least 3.")
+
+    def answer_image(self) -> Layer:
+        return Layer.of(Kind.ACTIONS, self.chosen())

@@ -16,14 +16,14 @@ from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import MAX_FILE_BYTES, check_ending, read_bytes, replacing
 from cla_tui.core.parameters import STEPS, Change, Domain, Whole
 from cla_tui.core.types import Array
-from cla_tui.registry import is_own
+from cla_tui.registry import is_own, model_for
 from cla_tui.runs.checkpoints import Checkpoint
 from cla_tui.runs.history import OLDER, RECENT, Series
 from cla_tui.runs.recipe import Event, Paint, Recipe, Steer
 from cla_tui.runs.settings import Setting, resolve, settings, unnamed_code
 
 FORMAT = "cla-tui run"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 2 << 30
 MAX_HEADER_BYTES = 32 << 20
 EARLIER_STATES_BYTES = 2 << 20
@@ -40,6 +40,7 @@ class SavedRun:
     step: int = 0
     history: Series | None = None
     checkpoints: tuple[Checkpoint, ...] = ()
+    is_migrated: bool = False  # from an earlier format, whose checkpoints may no longer fit the model
 
     @property
     def has_begun(self) -> bool:
@@ -54,7 +55,9 @@ class SavedRun:
         if recipe.log == self.recipe.log:
             return replace(self, recipe=recipe)
         history = self.history and self.history.until(self.step)
-        return SavedRun(recipe, self.step, history, tuple(c for c in self.checkpoints if c.step <= self.step))
+        return replace(
+            self, recipe=recipe, history=history, checkpoints=tuple(c for c in self.checkpoints if c.step <= self.step)
+        )
 
 
 def write_saved(path: str | Path, saved: SavedRun) -> None:
@@ -126,7 +129,6 @@ def _read_event(fields: dict[str, Any], recipe: Recipe) -> Event:
 def _read_recipe(archive: _Archive, header: dict[str, Any], problem: Setting | None) -> Recipe:
     with archive.distrusted():
         files = {key: archive.array(f"file_{key}", MAX_FILE_BYTES).tobytes() for key in header["files"]}
-        stored = settings(header["params"], "the file", explicit=False)
         path = header["params"]["problem"]
     code = files.pop("problem", None)
     named = []
@@ -140,6 +142,8 @@ def _read_recipe(archive: _Archive, header: dict[str, Any], problem: Setting | N
             )
         named = [problem]
     with archive.distrusted():
+        model = model_for(path, {"problem": code or b""})
+        stored = settings(vars(model.parameters()) | header["params"], "the file", explicit=False)
         stored = [replace(setting, contents=files.get(setting.key), folder=None) for setting in stored]
         recipe = resolve(Domain().check("name", header["name"]), [*stored, *named])
         log = tuple(_read_event(fields, recipe) for fields in header["log"])
@@ -160,9 +164,8 @@ def _read_history(archive: _Archive, metrics: int) -> Series:
 def _read_checkpoint(archive: _Archive, number: int, fields: dict[str, Any], recipe: Recipe) -> Checkpoint:
     step, prefix = STEPS.check("step", fields["step"]), f"state_{number}_"
     events = Whole(len(recipe.until(step - 1)), len(recipe.until(step))).check("events", fields["events"])
-    return Checkpoint(
-        step, events, {name: archive.array(prefix + name) for name in ("latest", *recipe.model.state_names)}
-    )
+    names = [name for name in archive.names if name.startswith(prefix)]
+    return Checkpoint(step, events, {name.removeprefix(prefix): archive.array(name) for name in names})
 
 
 def read_saved(path: str, problem: Setting | None = None) -> SavedRun:
@@ -179,4 +182,4 @@ def read_saved(path: str, problem: Setting | None = None) -> SavedRun:
     with archive.distrusted():
         history = _read_history(archive, len(recipe.model.metrics)) if "history_steps" in archive.names else None
         checkpoints = (_read_checkpoint(archive, *entry, recipe) for entry in enumerate(header["checkpoints"][:256]))
-        return SavedRun(recipe, STEPS.check("step", header["step"]), history, tuple(checkpoints))
+        return SavedRun(recipe, STEPS.check("step", header["step"]), history, tuple(checkpoints), version < VERSION)

@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cla_tui.core.abilities import Solvable, Testable
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.parameters import SEED, Whole
 from cla_tui.runs.recipe import Recipe
@@ -43,7 +44,11 @@ class Sweep:
 
     def columns(self) -> list[str]:
         model = self.recipes[0].model
-        results = ["precision", "solved", "rules"] if model.is_ring else ["solved"] if model.has_end else []
+        results = (
+            ["precision", "solved", "rules"]
+            if issubclass(model, Testable)
+            else ["solved"] * issubclass(model, Solvable)
+        )
         return [*self.varied(0), "seed", "step", *(metric.name for metric in model.metrics), *results]
 
     def fingerprint(self) -> str:
@@ -92,9 +97,6 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Mapping[str, Sequen
         raise InputError("The problems of one sweep must have the same metrics, as density and sync do.")
     if len({tuple(sweep.varied(combination).values()) for combination in range(count)}) < count:
         raise InputError("A varied key has the same value twice. Give each once.")
-    for recipe in sweep.recipes:
-        if "goal" in recipe.declarations:  # only the map itself can tell whether that is in a wall
-            _run(recipe, recipe.params.seed, 0)
     return sweep
 
 
@@ -111,7 +113,7 @@ def outcome(recipe: Recipe, seed: int) -> Row:
     row: Row = {"seed": seed, "step": run.steps, **run.metrics}
     if run.solved is not None:
         row["solved"] = run.solved
-    if run.is_ring:
+    if isinstance(run.model, Testable):
         test = run.test(jobs=1)
         row |= {"precision": test.precision, "solved": test.solved, "rules": str(run.rules)}
     return row

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from cla_tui.core.abilities import Solvable
 from cla_tui.core.metrics import Metric
 from cla_tui.core.types import Array
 from cla_tui.evolving.evaluation.sampling import wilson_interval
@@ -49,5 +50,5 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[tuple[int
         return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
     counts = [(combination, len(group)) for combination, group in groups.items()]
-    metrics = (*results, _SOLVED_AT, *model.metrics) if model.has_end else (*results, *model.metrics)
+    metrics = (*results, _SOLVED_AT, *model.metrics) if issubclass(model, Solvable) else (*results, *model.metrics)
     return counts, {metric: np.array([figures(metric, group) for group in groups.values()]) for metric in metrics}

@@ -58,17 +58,17 @@ class Composition:
     def parts(
         self, snapshot: Snapshot, controls: Controls, size: tuple[int, int], paused: bool, activity: str, remark: str
     ) -> list[Part]:
-        (width, height), model, grain = size, snapshot.recipe.model, self._look.grain
+        (width, height), grain = size, self._look.grain
         inspecting = snapshot.inspection is not None
         footer = [lines.hints(width, inspecting=inspecting, remark=remark)]
         if (text := controls.message or activity) and width >= SMALLEST[0]:
             footer = lines.message(text, width, is_error=controls.is_error and bool(controls.message))
-        across, down = model.extent(snapshot.params)
+        across, down = snapshot.panels[0].width, snapshot.panels[0].height or None
         maximized = controls.active if controls.maximized else None
         needs = Needs(
             across * grain,
             down and down * grain,
-            model.note_lines,
+            1,
             len(footer),
             maximized,
             inspecting,
@@ -113,7 +113,7 @@ class Composition:
         def title(text: str, width: int = area.width, note: str = "") -> Line:
             return lines.title(text, width, note=note, is_active=is_active, action=f"pick_panel({number})")
 
-        name = snapshot.recipe.model.titles[number]
+        name = snapshot.view.chart_title if number == CHART else snapshot.panels[number].title
         if number != CHART:
             picture = snapshot.frame.pictures[number]
             legend = lines.picture_legend(picture, area.width - 1, self._look) if picture else []

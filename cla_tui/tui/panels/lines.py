@@ -10,9 +10,9 @@ from cla_tui.render.colors import (
     ALERT,
     BAR,
     DIM,
+    FRAME,
     GREEN,
     PAPER,
-    RULE,
     TEXT,
     WARNING,
     Ink,
@@ -57,7 +57,7 @@ def title(text: str, width: int, *, note: str = "", is_active: bool = False, act
     wordings = (note, note.removeprefix("1:1 ").removeprefix("shrunk "))
     tail = [Span(f" {words}", DIM) for words in wordings if words and width_of([head]) + len(words) < width][:1]
     rule = width - width_of([head, *tail]) - 1
-    return [head, Span(" " + "─" * rule if rule >= 0 else "", RULE, action=action), *tail]
+    return [head, Span(" " + "─" * rule if rule >= 0 else "", FRAME, action=action), *tail]
 
 
 def picture_legend(picture: Picture, width: int, look: TerminalAbilities) -> Line:
@@ -67,7 +67,9 @@ def picture_legend(picture: Picture, width: int, look: TerminalAbilities) -> Lin
             Span(look.glyph(its), PAPER, its) if look.ascii else Span("■" if look.grain == 1 else look.glyph(its), its)
         )
 
-    return _as_many_as_fit([[*map(swatch, codes), Span(f" {label}", DIM)] for codes, label in picture.legend], width)
+    return _as_many_as_fit(
+        [[*map(swatch, codes), Span(f" {label}", DIM)] for codes, label in (key[-2:] for key in picture.legend)], width
+    )
 
 
 def chart_legend(chart: Chart, snapshot: Snapshot, width: int, look: TerminalAbilities) -> tuple[Line, Line]:

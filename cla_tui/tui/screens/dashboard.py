@@ -168,7 +168,7 @@ class Dashboard(MouseStage):
     async def action_help(self) -> None:
         from cla_tui.tui.screens.help import Help
 
-        await self._open(Help(self.snapshot.recipe.model.lesson(self.snapshot.params)))
+        await self._open(Help(self.snapshot.view.lesson(self.snapshot.params)))
 
     async def action_pick(self) -> None:
         from cla_tui.evolving.notation import named_rules

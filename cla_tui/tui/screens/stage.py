@@ -61,9 +61,7 @@ class Stage(Screen[None]):
         snapshot, controls = self.snapshot, self.controls
         if controls.parameter not in (keys := keys_of(snapshot.recipe)):
             controls.parameter = keys[0]
-        if (
-            is_watching := snapshot.recipe.model.is_ring and not (snapshot.params.steps or snapshot.step)
-        ) != self._was_watching:
+        if (is_watching := snapshot.view.is_playback) != self._was_watching:
             # With nothing evolving, only the diagram has anything to show.
             self._was_watching, controls.maximized, controls.active = is_watching, is_watching, 0
         rate = None if self.is_paused else self.pacer.limited_rate()

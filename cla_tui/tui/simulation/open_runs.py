@@ -41,7 +41,7 @@ class OpenRuns:
             else:
                 self._parked[slot] = Parked(saved)
         self.session = Session(Parked(runs[0]))
-        self.lens = Camera(self.session.model)
+        self.lens = Camera(self.session.view)
 
     @property
     def slot(self) -> str:
@@ -67,9 +67,12 @@ class OpenRuns:
         before = UndoEntry(self.slot, slot, replaced and Parked(replaced.saved.compact(), replaced.previous))
         if slot != self.slot:
             self._parked[self.slot] = leaving
-        shape = [(s.model.extent(s.model.params), s.model.brushes(), type(s.model)) for s in (old, session)]
+        shape = [
+            (s.view.size_label(s.model.params), getattr(s.model.params, "actions", 0), type(s.model))
+            for s in (old, session)
+        ]
         if shape[0] != shape[1]:
-            self.lens = Camera(session.model)
+            self.lens = Camera(session.view)
         self.session, self._showings = session, self._showings + 1
         return before
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.parameters import Change, spelled
+from cla_tui.core.view import Playing
 from cla_tui.runs.recipe import Paint, Recipe
 from cla_tui.runs.settings import Setting, fresh_seed, parse, restarted
 from cla_tui.runs.sources import automaton_recipe, open_source
@@ -86,7 +87,9 @@ class RunController(OpenRuns):
 
     def step_partly(self) -> None:
         self.paused = True
-        if not self.session.model.tick():
+        if isinstance(view := self.session.view, Playing):
+            view.tick()
+        else:
             self.session.next_phase()
 
     def back(self, steps: int) -> None:
@@ -97,7 +100,7 @@ class RunController(OpenRuns):
         self.session.go_to(step)
 
     def zoom(self, direction: int, toward: tuple[int, int] | None = None) -> None:
-        self.lens.zoom(self.session.model, self.room, direction, toward)
+        self.lens.zoom(self.session.view, self.room, direction, toward)
 
     def fit(self) -> None:
         self.lens.fit()
@@ -106,10 +109,10 @@ class RunController(OpenRuns):
         self.lens.point_at(x, y)
 
     def move(self, dx: int, dy: int) -> None:
-        self.lens.move(self.session.model, self.room, dx, dy)
+        self.lens.move(self.session.view, self.room, dx, dy)
 
     def pan(self, dx: int, dy: int) -> None:
-        self.lens.pan(self.session.model, self.room, dx, dy)
+        self.lens.pan(self.session.view, self.room, dx, dy)
 
     def toggle_inspector(self) -> None:
         if self.lens.cursor:
@@ -151,12 +154,14 @@ class RunController(OpenRuns):
         return message
 
     def move_goal(self) -> str:
-        if "goal" not in self.session.recipe.declarations:
+        if not self.session.view.pointed_parameter:
             raise InputError("Only pathfinding has a goal.")
-        return self.set("goal", self._cursor())
+        return self.set(self.session.view.pointed_parameter, self._cursor())
 
     def try_start(self, text: str) -> str:
-        self.session.model.try_start(text)
+        if not isinstance(view := self.session.view, Playing):
+            raise InputError("Only a ring can test a start. Press 2 or 3 for one.")
+        view.try_start(text)
         return "Press . for the next tick, or space to run it." if self.paused else ""
 
     def toggle_band(self) -> str:

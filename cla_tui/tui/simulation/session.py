@@ -3,9 +3,11 @@
 import math
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.model import Model
+from cla_tui.core.view import Later, View, at_once
 from cla_tui.runs.checkpoints import state_bytes
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Recipe
@@ -31,11 +33,21 @@ class Session:
         self.phase: int | None = None  # the last part of this step that is shown, when going part by part
         self.looks_back = False  # whether the state before this step is needed, for the inspector
         self._journey = self.timeline.step, parked.saved.step  # from where and to where it is being replayed
+        self._view: View[Any, Any] | None = None
+        self.later: Later = at_once
         self.pace = StepLimiter()
 
     @property
-    def model(self) -> Model:
+    def model(self) -> Model[Any]:
         return self.timeline.model
+
+    @property
+    def view(self) -> View[Any, Any]:
+        kind = self.model.view(self.model.params, self.model.step)
+        if type(self._view) is not kind or self._view is None:
+            self._view = kind(self.model)
+        self._view.model, self._view.later = self.model, self.later
+        return self._view
 
     @property
     def recipe(self) -> Recipe:
@@ -60,13 +72,13 @@ class Session:
     @property
     def stage(self) -> str:
         if self.phase is not None:
-            return self.model.phases[self.phase]
-        return "solved" if self.model.solved else "" if self._steps_left() else "done"
+            return self.view.phases[self.phase]
+        return "solved" if self.model.has_ended else "" if self._steps_left() else "done"
 
     def _steps_left(self) -> float:
-        if self.model.solved:
+        if self.model.has_ended:
             return 0
-        return max(self.model.params.steps - self.step, 0) if self.model.is_ring else math.inf
+        return max(self.model.params.steps - self.step, 0) if self.view.stops_at_steps else math.inf
 
     def parked(self, *, any_size: bool = False) -> Parked:
         saved = self.timeline.saved(with_state=any_size or state_bytes(self.model) <= LARGE_BYTES)
@@ -88,7 +100,7 @@ class Session:
 
     @property
     def _is_in_mid_step(self) -> bool:
-        return self.phase is not None and self.phase + 1 < len(self.model.phases)
+        return self.phase is not None and self.phase + 1 < len(self.view.phases)
 
     def next_phase(self) -> None:
         if self._is_in_mid_step:
@@ -100,7 +112,7 @@ class Session:
     def step_once(self) -> None:
         if self._is_in_mid_step:
             self.phase = None
-        elif self.model.solved:
+        elif self.model.has_ended:
             raise InputError("It is solved, and holds here until you edit it. Press i to paint, or b to go back.")
         else:
             self.go_to(self.step + 1)
@@ -117,12 +129,12 @@ class Session:
             raise InputError("Wait for the replay to end, or press escape to stop it here.")
 
     def _lagging_follower(self) -> Timeline | None:
-        if self.model.phases and self.timeline.step and (self.looks_back or self.phase is not None):
+        if self.view.phases and self.timeline.step and (self.looks_back or self.phase is not None):
             follower = self.timeline.follower()
             return follower if follower.step < self.timeline.step - 1 else None
         return None
 
-    def before(self) -> Model:
+    def before(self) -> Model[Any]:
         return self.timeline.follower().model
 
     def catch_up(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cla_tui.core.model import Inspection
+from cla_tui.core.view import Inspection, Panel, View
 from cla_tui.render.charts import Chart
 from cla_tui.render.viewport import Picture
 from cla_tui.runs.recipe import Recipe
@@ -40,3 +40,11 @@ class Snapshot:
     brushes: tuple[str, ...] = ()
     frame: Frame = Frame()
     commands_done: int = 0
+
+    @property
+    def view(self) -> type[View[Any, Any]]:
+        return self.recipe.model.view(self.params, self.step)
+
+    @property
+    def panels(self) -> tuple[Panel, ...]:
+        return (self.view.panels(self.params)[:1] * 3 if self.view.is_playback else self.view.panels(self.params))[:3]

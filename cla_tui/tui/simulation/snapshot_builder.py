@@ -7,22 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from cla_tui.core.model import BackgroundMetric, Inspection
+from cla_tui.core.view import Inspection
 from cla_tui.render.charts import Chart, Curve, Role, round_up
 from cla_tui.render.viewport import picture
 from cla_tui.runs.band import Band, bands
 from cla_tui.runs.recipe import Recipe, Steer
 from cla_tui.tui.simulation.background import Background, Report
+from cla_tui.tui.simulation.camera import layers
 from cla_tui.tui.simulation.run_controller import RunController
 from cla_tui.tui.simulation.snapshot import Frame, Snapshot
 
 _CHART_SECONDS = 0.25  # plotext is slow, so a moving chart is rebuilt only this often
 _SHORTEST_AXIS = 100
 _LONGEST_BAND = 100_000
-
-
-def _work_out(aside: BackgroundMetric, report: Report) -> tuple[str, float]:
-    return aside.work(lambda share: report(None))
 
 
 def _fill_band(recipe: Recipe, metric: int, end: int, report: Report) -> None:
@@ -33,27 +30,25 @@ def _fill_band(recipe: Recipe, metric: int, end: int, report: Report) -> None:
 class SnapshotBuilder:
     def __init__(self, background: Background) -> None:
         self._background = background
-        self._frame, self._asides = Frame(), dict[str, Any]()
+        self._frame = Frame()
         self._charted: tuple[float, object] = 0.0, None
+
+    def _later(self, name: str, key: object, work: Any, *, keep_stale: bool = False) -> Any:
+        return self._background.want(name, key, lambda report: work(lambda share: report(None)))
 
     def snapshot(self, desk: RunController, *, with_frame: bool, fresh_chart: bool) -> Snapshot:
         """Without a new frame it carries the last one."""
         session, lens, model = desk.session, desk.lens, desk.session.model
         inspection = None
+        session.later = self._later
         if lens.cursor:
             activity = session.activity
             inspection = (
-                Inspection("Inspector", (activity,)) if activity else model.inspect(*lens.cursor, session.before)
+                Inspection("Inspector", (activity,)) if activity else session.view.inspect(*lens.cursor, session.before)
             )
-        asides = model.asides()
-        self._background.keep_only({*asides, "band"} if desk.shows_band else set(asides))
-        self._asides = {
-            n: self._background.want(n, aside.key, partial(_work_out, aside)) for n, aside in asides.items()
-        }
         if with_frame:
             marks = (lens.cursor, *inspection.related) if lens.cursor and inspection else ()
             self._frame = Frame(self._pictures(desk, marks), self._chart(desk, fresh_chart))
-        result = [(self._asides["result"] or ["Testing on fresh cases..."])[0]] if "result" in asides else []
         return Snapshot(
             recipe=session.recipe,
             params=model.params,
@@ -63,7 +58,7 @@ class SnapshotBuilder:
             speed=0 if desk.paused else session.speed,
             stage=session.stage,
             activity=session.activity,
-            notes=(*result, *model.notes()),
+            notes=tuple(session.view.notes()),
             inspection=inspection,
             brush=lens.brush and f"{lens.brush}, {lens.brush_size} wide",
             brushes=lens.brushes,
@@ -72,13 +67,14 @@ class SnapshotBuilder:
 
     @staticmethod
     def _pictures(desk: RunController, marks: tuple[tuple[int, int], ...]) -> tuple[Any, ...]:
-        session, layers = desk.session, desk.session.model.layers()
+        session, shown = desk.session, layers(desk.session.view)
         if session.phase is not None and not session.activity:
-            pairs = zip(layers, session.before().layers(), strict=True)
-            layers = [now if now.phase <= session.phase else earlier for now, earlier in pairs]
+            earlier = layers(type(session.view)(session.before()))
+            for at, panel in enumerate(session.view.panels(session.model.params)):
+                shown[at] = shown[at] if panel.phase <= session.phase else earlier[at]
         return tuple(
             picture(layer, desk.lens.view, *pixels, marks) if pixels else None
-            for layer, pixels in zip(layers, desk.room.pixels, strict=True)
+            for layer, pixels in zip(shown, desk.room.pixels, strict=True)
         )
 
     def _chart(self, desk: RunController, fresh: bool) -> Chart | None:
@@ -95,7 +91,7 @@ class SnapshotBuilder:
             Curve(model.metrics[at].name, role, steps, values[:, at])
             for at, role in zip(columns, (Role.MAIN, Role.SECOND, Role.THIRD), strict=False)
         ]
-        if baseline := self._asides.get("baseline"):
+        for baseline in session.view.references():
             curves.append(Curve(baseline[0], Role.BASELINE, np.array([0, end]), np.full(2, baseline[1])))
         if session.previous:
             steps, values = session.previous.until(end).sampled(desk.room.chart_points)

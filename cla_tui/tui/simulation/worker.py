@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from cla_tui.core.errors import InputError, plain
+from cla_tui.core.view import Playing
 from cla_tui.runs.storage.saved import SavedRun
 from cla_tui.tui.simulation.background import Background
 from cla_tui.tui.simulation.run_controller import RunController
@@ -133,8 +134,9 @@ class Worker:
 
     def _publish(self, desk: RunController) -> None:
         """A key is answered at once, with or without pictures."""
-        if self._frame_wanted and not desk.paused:
-            self._frame_is_stale |= desk.session.model.tick()
+        if self._frame_wanted and not desk.paused and isinstance(view := desk.session.view, Playing):
+            view.tick()
+            self._frame_is_stale = True
         with_frame = self._frame_wanted and self._frame_is_stale
         if with_frame or self._has_answer:
             desk.session.catch_up()

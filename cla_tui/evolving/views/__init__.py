@@ -1,0 +1,1 @@
+"""How rings are shown."""

@@ -1,0 +1,102 @@
+"""A ring that evolves: its rules at work, beside their history and their fitness."""
+
+from functools import partial
+
+import numpy as np
+
+from cla_tui.core.metrics import percent
+from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend, Ramp
+from cla_tui.core.types import Array
+from cla_tui.core.view import Form, Panel, Reference
+from cla_tui.evolving.algorithms.cellular import PALEST, REMEMBERED, SHADES
+from cla_tui.evolving.evaluation.sampling import best_uniform_rule
+from cla_tui.evolving.notation import Rules
+from cla_tui.evolving.parameters import RingParameters
+from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, diagram_panel
+from cla_tui.evolving.views.rule_colors import tags_of
+
+_RECENT = 48  # generations whose rules compete for a color
+
+
+class CellularView(PlaybackView):
+    is_playback = False
+    hidden_parameters = ()
+
+    @classmethod
+    def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
+        return (
+            diagram_panel(params),
+            Panel("rules", "Rules", "", Form.HISTORY, params.cells),
+            Panel("fitness", "Cell fitness", "", Form.HISTORY, params.cells),
+            RULE_TABLE,
+            BY_ONES,
+        )
+
+    @classmethod
+    def charted(cls, params: RingParameters) -> tuple[str, ...]:
+        return "fitness", "best"
+
+    @classmethod
+    def lesson_names(cls) -> tuple[str, ...]:
+        return "cellular", *super().lesson_names()
+
+    def recent_tags(self) -> Array:
+        step = self.model.step
+        return self.model.population.tags[np.arange(max(step - _RECENT, 0), step + 1) % REMEMBERED]
+
+    def _history(self, kind: Kind, log: Array, codes: Array, earliest: int, legend: Legend) -> Layer:
+        end = self.model.step + 1
+        first = max(end - REMEMBERED, earliest)
+
+        def read(rows: Array, columns: Array) -> Array:
+            return codes.take(log[(first + rows[:, None]) % REMEMBERED, columns], mode="clip")
+
+        return Layer(kind, end - first, log.shape[1], read, legend, first_step=first)
+
+    def content(self, panel: str) -> Content | None:
+        population = self.model.population
+        if panel == "rules":
+            self.colors.update(tags_of(self.model.shown()), self.recent_tags())
+            legend = Key((), "a row a generation"), Key((RARE,), "rare")
+            return self._history(Kind.ACTIONS, population.tags, self.colors.of_tag, 0, legend)
+        if panel == "fitness":
+            levels = np.linspace(0, LEVELS - 1, SHADES).round().astype(int)
+            ramp = Ramp(f"≤{PALEST:.0%}", tuple(levels.tolist()), "100%")
+            return self._history(Kind.AMOUNT, population.shades, levels, 1, (ramp,))
+        return super().content(panel)
+
+    def remark(self, panel: str) -> str:
+        return f"tick {self._player.tick}/{self.model.params.ticks}" if panel == "diagram" else ""
+
+    def references(self) -> list[Reference]:
+        # Not before the first generation, which on a cold cache would wait while this compiles.
+        if self.model.params.radius > 1 or not self.model.step:
+            return []
+        best = self.later("baseline", self.setting(), partial(best_uniform_rule, self.model.task))
+        return [Reference(f"{best[0]} alone", best[1])] if best else []
+
+    def notes(self) -> list[str]:
+        ring = self.model
+        if ring.step < ring.params.steps:
+            return []
+        return [self.test_note("Painted" if ring.painted.any() else f"Kept generation {ring.kept_step():,}")]
+
+    def fate(self, cell: int) -> list[str]:
+        ring, population, radius = self.model, self.model.population, self.model.params.radius
+        if ring.painted[cell]:
+            return ["Painted. The next generation scores it."]
+        if not ring.step:
+            return []
+        if not np.array_equal(ring.shown(), population.rules):
+            return [f"From generation {ring.kept_step():,}, the best."]
+        fitness = (
+            population.points.take(np.arange(cell - radius, cell + radius + 1), mode="wrap") / population.most_points
+        )
+        left, right = (" ".join(map(percent, side)) for side in (fitness[:radius], fitness[radius + 1 :]))
+        fitter = int((fitness > fitness[radius]).sum())
+        fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
+        return [
+            f"Fitness {percent(fitness[radius])}, left {left}, right {right}",
+            f"{fitter or 'None'} fitter, so it {fate}",
+            f"Next generation: rule {Rules.from_tables(population.offspring[cell : cell + 1])}",
+        ]

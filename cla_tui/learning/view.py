@@ -1,0 +1,191 @@
+"""What all grid problems show. A problem's view adds its words, and replaces the panels that differ."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from cla_tui.core.lessons import read_lesson
+from cla_tui.core.panels import (
+    BLANK,
+    CONFIDENCES,
+    MIXED,
+    Bars,
+    Content,
+    Finder,
+    Key,
+    Kind,
+    Layer,
+    Legend,
+    Ramp,
+    block_minimum,
+)
+from cla_tui.core.types import Array
+from cla_tui.core.view import Form, Inspection, Panel, View
+from cla_tui.learning import explanation
+from cla_tui.learning.grid import G, Grid
+from cla_tui.learning.topologies.padded_layout import NOBODY
+
+M = TypeVar("M", bound=Grid[Any])
+
+
+def picture(params: G, name: str, title: str, caption: str, phase: int = 0) -> Panel:
+    return Panel(name, title, caption, Form.PICTURE, params.width, params.height, phase)
+
+
+class GridView(View[M, G]):
+    chart_title = "Global objective"
+    phases = ("choose", "judge", "learn")
+    brush_size: ClassVar[int] = 3
+    absent_code: ClassVar[int] = BLANK
+    verdicts: ClassVar[tuple[str, str]] = ("reward", "penalty")
+
+    @classmethod
+    @abstractmethod
+    def judging(cls, params: G) -> str:
+        """The problem's part of the lesson."""
+
+    @classmethod
+    @abstractmethod
+    def criterion(cls, params: G) -> str:
+        """Who is rewarded, in a short sentence."""
+
+    @abstractmethod
+    def reason(self, cell: int, before: M) -> str:
+        """What the judge saw at this cell, in a few words."""
+
+    @classmethod
+    def panels(cls, params: G) -> tuple[Panel, ...]:
+        return (
+            picture(params, "actions", "Discrete actions", "What each cell chose this epoch."),
+            picture(params, "probabilities", "Internal probabilities", "How sure it is. Gray is undecided.", 2),
+            picture(params, "score", "Local score", cls.criterion(params), 1),
+        )
+
+    @classmethod
+    def lesson(cls, params: G) -> str:
+        scheme = read_lesson("cla_tui.learning", "linear", alpha=params.alpha, beta=params.beta)
+        return f"{cls.judging(params)}\n{scheme}"
+
+    @classmethod
+    def size_label(cls, params: G) -> str:
+        return f"{params.width}×{params.height}"
+
+    @classmethod
+    def method_label(cls, params: G) -> str:
+        if params.alpha == params.beta:
+            return "L_R-P" if params.alpha else "no learning"
+        return "L_R-I" if not params.beta else "L_R-εP" if params.beta < params.alpha else "linear"
+
+    @classmethod
+    def resized(cls, params: G, width: int, height: int) -> dict[str, int]:
+        return {"width": width, "height": height}
+
+    def content(self, panel: str) -> Content | None:
+        return {"actions": self.actions, "probabilities": self.probabilities, "score": self.score}[panel]()
+
+    def layer(
+        self, kind: Kind, codes: Callable[[Array], Array], legend: Legend, rare: tuple[tuple[int, Finder], ...] = ()
+    ) -> Layer:
+        """`codes` gives the codes of any cells."""
+        model = self.model
+
+        def read(rows: Array, columns: Array) -> Array:
+            cells = model.layout.indices(rows, columns)
+            return np.where(model.absent[cells], self.absent_code, codes(cells).astype(np.int32))
+
+        return Layer(kind, model.layout.height, model.layout.width, read, legend, rare=rare)
+
+    def actions(self) -> Layer:
+        names = self.model.action_names()
+        legend = tuple(Key((action,), name) for action, name in enumerate(names))
+        if len(names) > 2:
+            legend = (Key(tuple(range(len(names))), f"{names[0]} to {names[-1]}"),)
+        return self.layer(Kind.ACTIONS, self.model.shown_actions, legend)
+
+    def probabilities(self) -> Layer:
+        names = self.model.action_names()
+
+        def codes(cells: Array) -> Array:
+            chances = self.model.probabilities(cells)
+            sureness = (chances.max(axis=-1) * len(names) - 1) / (len(names) - 1)
+            return chances.argmax(axis=-1) * CONFIDENCES + np.rint(sureness * (CONFIDENCES - 1))
+
+        ramp = Ramp(names[0], (*range(CONFIDENCES - 1, 0, -1), *range(CONFIDENCES, 2 * CONFIDENCES)), names[1])
+        if len(names) > 2:
+            ramp = Ramp("unsure", tuple(range(CONFIDENCES)), "sure")
+        return self.layer(Kind.PROBABILITIES, codes, (ramp,))
+
+    def score(self) -> Layer:
+        model = self.model
+
+        def codes(cells: Array) -> Array:
+            return model.rewards[cells] & 1 if model.step else np.full(cells.shape, BLANK)
+
+        def penalties(rows: Array, columns: Array, size: int) -> Array:
+            window = slice(rows[0], rows[-1] + size), slice(columns[0], columns[-1] + size)
+            verdicts = model.layout.grid(model.rewards)[window]
+            if model.painted or self.absent_code != BLANK or not model.layout.begin:
+                verdicts = verdicts & 1 | model.layout.grid(model.absent)[window]
+            return block_minimum(verdicts, size) == 0
+
+        legend = Key((1,), self.verdicts[0]), Key((0,), self.verdicts[1])
+        return self.layer(Kind.SCORE, codes, legend, rare=((MIXED, penalties),) * (model.step > 0))
+
+    def places(self, cells: Array) -> Finder:
+        layout = self.model.layout
+
+        def find(rows: Array, columns: Array, size: int) -> Array:
+            y, x = np.divmod(cells - layout.begin, layout.stride)
+            y, x = (y - rows[0]) // size, (x - columns[0]) // size
+            inside = (y >= 0) & (y < len(rows)) & (x >= 0) & (x < len(columns))
+            found = np.zeros((len(rows), len(columns)), bool)
+            found[y[inside], x[inside]] = True
+            return found
+
+        return find
+
+    def cell_name(self, cell: int) -> str:
+        return "Cell {},{}".format(*self.model.layout.position(cell))
+
+    def related(self, cell: int) -> Array:
+        """Cells for the inspector to mark. On a lattice it is plain to see which the neighbors are."""
+        return np.empty(0, int)
+
+    def surroundings(self, cell: int) -> Layer | None:
+        model, codes = self.model, np.full((3, 3), BLANK)
+        directions = (0, 0), *model.directions
+        for (dx, dy), offset in zip(directions, model.layout.offsets(directions), strict=True):
+            if (action := model.actions[cell + offset]) != NOBODY:
+                codes[1 + dy, 1 + dx] = action
+        return Layer.of(Kind.ACTIONS, codes)
+
+    def chances(self, x: int, y: int) -> Bars | None:
+        model, cell = self.model, self.model.layout.index(x, y)
+        return (
+            None
+            if model.absent[cell]
+            else Bars(model.action_names(), tuple(model.probabilities(np.array(cell)).tolist()))
+        )
+
+    def inspect(self, x: int, y: int, before: Callable[[], M]) -> Inspection:
+        model = self.model
+        cell, names = model.layout.index(x, y), model.action_names()
+        if model.absent[cell]:
+            return Inspection(f"No cell at {x},{y}", ("Nothing learns here.",))
+        title, lines = self.cell_name(cell), ["It has not chosen yet."]
+        if model.step and (action := int(model.actions[cell])) < model.action_count:
+            earlier, rewarded = before(), bool(model.rewards[cell] & 1)
+            rate = earlier.params.alpha if rewarded else earlier.params.beta
+            title += f" chose {names[action]}"
+            lines = [
+                f"Neighbors: {explanation.counted(names, model.actions[model.neighbors(cell)])}",
+                f"{self.reason(cell, earlier)}: {'reward' if rewarded else 'penalty'}",
+                *explanation.update(names, earlier.probabilities(np.array(cell)), action, rewarded, rate),
+            ]
+        if model.is_painted(cell):
+            title += " (painted)"
+        return Inspection(
+            title, tuple(lines), self.surroundings(cell), tuple(map(model.layout.position, self.related(cell)))
+        )
