@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+import cla_tui
 from cla_tui.runs.presets import preset_names
 
 PRESETS = preset_names()
@@ -43,3 +44,9 @@ def grid(run, name):
 
 def state(run):
     return run.steps, run.params, {name: array.tobytes() for name, array in run.model.state().items()}
+
+
+def solve(source, **params):
+    run = cla_tui.load(source, **params)
+    run.step(run.params["steps"])
+    return run

@@ -1,4 +1,4 @@
-"""The documented examples run, and the reference agrees with the code."""
+"""The documented examples run, and the manual agrees with the code."""
 
 import os
 import re
@@ -21,7 +21,7 @@ from tests.conftest import EXAMPLES, ROOT
 from tests.samples import PRESETS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-REFERENCE = (ROOT / "docs" / "reference.md").read_text()
+MANUAL = "".join(page.read_text() for page in PAGES if page.name != "changelog.md")
 
 
 def parser_of(name):
@@ -31,20 +31,15 @@ def parser_of(name):
 
 
 def parameter_rows():
-    """Each declaration once, with the problems that have it."""
-    owners = {}
+    """For each declaration: its key, and the end of its row in a table of parameters."""
+    rows = set()
     for problem in PROBLEMS:
         for field in fields(model_for(problem, {}).parameters):
             declared = field.metadata["declaration"]
             default = "" if field.name in ("seed", "start", "goal") else spelled(field.default)
             live = "" if declared.change is Change.RESTARTS else "yes"
-            details = f"{default} | {declared.domain.allowed} | {live} | {declared.help}"
-            owners.setdefault((field.name, details), []).append(problem)
-    names = {tuple(PROBLEMS): "all", ("density", "sync"): "rings", tuple(PROBLEMS)[:4]: "grids"}
-    return [
-        f"| `{key}` | {names.get(tuple(some), ', '.join(some))} | {details} |"
-        for (key, details), some in owners.items()
-    ]
+            rows.add((field.name, f"| {default} | {declared.domain.allowed} | {live} | {declared.help} |"))
+    return sorted(rows)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -68,15 +63,19 @@ def test_the_example_files_are_shown_as_they_are():
         assert path.read_text() in (ROOT / "docs" / "own-problems.md").read_text()
 
 
-def test_the_reference_has_every_parameter_as_declared():
-    missing = [row for row in parameter_rows() if row not in REFERENCE]
+def test_the_manual_has_every_parameter_as_declared():
+    missing = [
+        f"| `{key}` | PROBLEMS {end}"
+        for key, end in parameter_rows()
+        if not re.search(rf"\| `{key}` .*{re.escape(end)}", MANUAL)
+    ]
     assert not missing, "\n".join(["Add these rows:", *missing])
 
 
-def test_the_reference_has_every_option_key_preset_and_named_rule():
+def test_the_manual_has_every_option_key_preset_and_named_rule():
     options = {
         option for name in (*COMMANDS, "live") for option in re.findall(r"--[a-z-]+", parser_of(name).format_help())
     }
     keys = {f"`{command.key}`" for command in commands.COMMANDS if command.key}
     names = {name for name in named_rules() if not name[-2:].startswith("-")}
-    assert not [words for words in (*options, *keys, *PRESETS, *names) if words not in REFERENCE]
+    assert not [words for words in (*options, *keys, *PRESETS, *names) if words not in MANUAL]

@@ -3,24 +3,15 @@
 import os
 import sys
 import tempfile
+from importlib import import_module
+from pkgutil import iter_modules
 
-from tests.benchmarks import frames, interfaces, kernels, links, quality
+from tests import benchmarks
 
-BENCHMARKS = {
-    "kernels": kernels.beside_peers,
-    "problems": kernels.problems,
-    "sizes": kernels.sizes,
-    "frames": frames.beside_peers,
-    "links": links.latency,
-    "app": links.app,
-    "cold": links.cold,
-    "memory": links.memory,
-    "interfaces": interfaces.every_interface,
-    "denoise": quality.denoise,
-    "coloring": quality.coloring,
-    "paths": quality.paths,
-    "search": quality.search,
-}
+modules = [
+    import_module(f"tests.benchmarks.{name}") for _, name, _ in iter_modules(benchmarks.__path__) if name != "__main__"
+]
+BENCHMARKS = {name: run for module in modules for name, run in getattr(module, "BENCHMARKS", {}).items()}
 
 names = sys.argv[1:] or ["kernels"]
 if unknown := set(names) - set(BENCHMARKS):

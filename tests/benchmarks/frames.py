@@ -115,3 +115,6 @@ def beside_peers():
         costs = np.array([asyncio.run(_cost(host(), frames)) for host in (Ours, WithCanvas, WithPixels)])
         ratios = costs[1:].min(axis=0) / costs[0]
         row(name, *(f"{cpu:.1f} ms, {size:.1f} kB" for cpu, size in costs), *(f"{ratio:.0f}x" for ratio in ratios))
+
+
+BENCHMARKS = {"frames": beside_peers}

@@ -85,3 +85,6 @@ def every_interface():
         metric = [metric.is_share for metric in recipe.model.metrics].index(True)
         if name != "gkl":
             row(name, f"{_seconds(lambda r=recipe, m=metric: list(bands(r, m, 500, lambda share: None))):.2f}")
+
+
+BENCHMARKS = {"interfaces": every_interface}

@@ -110,3 +110,6 @@ def sizes():
         steps = max(10**9 // work, 2)
         seconds = _stepping("density", steps, cells=cells, cases=cases, rules=30, mutation=0)
         row(f"{cells:,} cells, {cases:,} cases", f"{seconds / steps / work * 1e12:.1f}")
+
+
+BENCHMARKS = {"kernels": beside_peers, "problems": problems, "sizes": sizes}

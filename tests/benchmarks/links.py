@@ -120,3 +120,6 @@ def memory():
         for minute in range(1, 11):
             terminal.wait(60)
             row(minute, f"{_step(terminal):,}", f"{terminal.peak_megabytes():.0f} MB")
+
+
+BENCHMARKS = {"links": latency, "app": app, "cold": cold, "memory": memory}

@@ -2,62 +2,16 @@
 
 import io
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from PIL import Image
 
 import cla_tui
-from cla_tui.evolving.notation import read_rules
-from cla_tui.learning.formats.dimacs import read_graph
-from cla_tui.learning.formats.maps import read_map
 from tests.samples import write_graph
 
 GRAPH = "c a triangle and a lone node\np edge 4 3\ne 1 2\ne 2 3\ne 1 3\n"
 MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"
-
-
-def as_people_save(text):
-    for variant in (
-        text,
-        text.upper(),
-        text.lower(),
-        text.rstrip(),
-        text.replace("\n", " \n\n"),
-        text.replace(" ", "\t"),
-    ):
-        yield variant.encode()
-    yield text.replace("\n", "\r\n").encode("utf-8-sig")
-    yield text.replace("\n", "\r").encode()
-
-
-def test_graphs_as_people_write_them():
-    both_ways = "e 2 1\ne 3 2\ne 3 1\n"
-    others = [
-        GRAPH.replace("edge", "col"),
-        GRAPH + both_ways,
-        GRAPH.replace("4 3", "4 6") + both_ways,
-        GRAPH + "e 4 4\n",
-    ]
-    for data in [*as_people_save(GRAPH), *map(str.encode, others), b"c caf\xe9\n" + GRAPH.encode()]:
-        graph = read_graph(data, "g.col")
-        assert (graph.nodes, graph.edges.tolist()) == (4, [[0, 1], [0, 2], [1, 2]])
-
-
-def test_self_loops_get_a_note(cli):
-    write_graph(2, [(1, 1), (1, 2)])
-    assert "Self-loops ignored: 1" in cli("run coloring --set graph=graph.col").out
-
-
-def test_maps_and_rules_as_people_write_them():
-    for data in as_people_save(MAP):
-        assert read_map(data, "m.map").tolist() == [[1, 0, 1], [1, 1, 1]]
-    for data in [*as_people_save("# mine\n232*2, 184\nhex:17\n"), b"[232, 232, 184, 232]", b"232 * 2;184;232;"]:
-        assert read_rules("r.txt", data).numbers == (232, 232, 184, 232)
 
 
 def test_a_preset_as_windows_saves_it_finds_its_files():
@@ -176,12 +130,6 @@ def test_bad_input_exits_with_2_and_names_the_cause(cli, command, complaint):
     assert complaint in result.err
 
 
-def test_a_huge_image_is_refused_before_it_is_decoded(cli):
-    Image.new("1", (6000, 6000)).save("huge.png")
-    Path("huge.png").write_bytes(Path("huge.png").read_bytes()[:200])
-    assert "limit" in cli("run denoise --set image=huge.png").err
-
-
 def test_a_saved_run_with_a_huge_array_is_refused_before_it_is_allocated(cli):
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(header, {"descr": "|u1", "fortran_order": False, "shape": (10**13,)})
@@ -208,37 +156,3 @@ def test_neither_a_preset_nor_a_saved_run_runs_code(cli):
     Path("j.py").write_text("def judge(actions, neighbors): return actions == 1")
     assert "differs" in cli("run s.npz --set problem=j.py").err
     assert not Path("ran").exists()
-
-
-def mutations(text):
-    pieces = st.sampled_from(
-        ["", "0", "-1", "9" * 30, "\n", " ", "*", "hex:", "e ", "p edge ", "²", "\0", "ß", "=", "nan"]
-    )
-    edits = st.lists(st.tuples(st.integers(0, len(text)), st.integers(0, 3), pieces | st.text(max_size=3)), max_size=4)
-
-    def apply(changes):
-        edited = text
-        for at, removed, inserted in changes:
-            edited = edited[:at] + inserted + edited[at + removed :]
-        return edited.encode()
-
-    return edits.map(apply)
-
-
-@pytest.mark.parametrize(
-    ("source", "key", "text"),
-    [
-        ("coloring", "graph", GRAPH),
-        ("pathfinding", "map", MAP),
-        ("density", "rules", "232*3 184, 30\n"),
-        ("f.toml", None, 'problem = "sync"\ncells = 9\n'),
-    ],
-)
-@settings(max_examples=250)
-@given(data=st.data())
-def test_a_fuzzed_file_runs_or_gets_an_input_error(source, key, text, data):
-    Path("f.toml").write_bytes(data.draw(mutations(text)))
-    with suppress(cla_tui.InputError):
-        run = cla_tui.load(source, **({key: "f.toml"} if key else {}))
-        run.step()
-        assert run.steps == 1

@@ -16,7 +16,7 @@ from cla_tui.core.types import Array, Files
 from cla_tui.core.view import Panel
 from cla_tui.kernels.jit import kernel
 from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
-from cla_tui.learning.formats.dimacs import count_nodes, read_graph
+from cla_tui.learning.formats.graphs import count_nodes, read_graph
 from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, check_size, neighborhood_parameter
 from cla_tui.learning.schemes.linear import Automata, choose, learn
 from cla_tui.learning.topologies.lattice import Offsets, band_size, choose_ahead, neighbors_on

@@ -1,4 +1,4 @@
-"""Saved runs: one versioned `.npz`, read without pickle. docs/reference.md describes the format."""
+"""Saved runs: one versioned `.npz`, read without pickle. docs/saved-runs.md describes the format."""
 
 import io
 import json

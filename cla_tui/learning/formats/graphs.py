@@ -3,46 +3,16 @@
 import io
 import re
 from array import array
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain, quoted
 from cla_tui.core.files import decode
-from cla_tui.core.types import Array
+from cla_tui.learning.topologies.graph import Graph, from_edges
 
 MAX_NODES = 4_000_000
 MAX_EDGES = 10_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    """Node `n`, counted from 0, has the neighbors `adjacent[firsts[n] : firsts[n + 1]]`."""
-
-    edges: Array  # uint32 of shape (edges, 2), each edge once
-    firsts: Array
-    adjacent: Array
-    self_loops: int
-
-    @property
-    def nodes(self) -> int:
-        return len(self.firsts) - 1
-
-    def neighbors(self, node: int) -> Array:
-        return self.adjacent[self.firsts[node] : self.firsts[node + 1]]
-
-    @cached_property
-    def clique(self) -> int:
-        """The size of a group of nodes that all touch, found greedily. It may not be the largest."""
-        degrees, largest = np.diff(self.firsts), 1
-        for node in np.argsort(-degrees, kind="stable")[:40]:
-            size, candidates = 1, self.neighbors(node)
-            while len(candidates):
-                joined = candidates[degrees[candidates].argmax()]
-                size, candidates = size + 1, np.intersect1d(candidates, self.neighbors(joined), assume_unique=True)
-            largest = max(largest, size)
-        return largest
 
 
 def _header(words: list[str]) -> tuple[int, int]:
@@ -94,14 +64,4 @@ def read_graph(data: bytes, name: str) -> Graph:
             f"{plain(name)}, line {header_line}: it promises {promised:,} edges, but {listed:,} follow. "
             "Either the file is cut short, or that count needs correcting."
         )
-    return _from_edges(nodes, np.frombuffer(ends, np.intc).reshape(-1, 2).astype(np.int64) - 1)
-
-
-def _from_edges(nodes: int, edges: Array) -> Graph:
-    loops = edges[:, 0] == edges[:, 1]
-    one, other = edges[~loops].T
-    links = np.sort(np.concatenate([one * nodes + other, other * nodes + one]))
-    links = links[np.diff(links, prepend=-1) > 0]
-    firsts = np.searchsorted(links, np.arange(nodes + 1) * nodes)
-    pairs = np.stack(np.divmod(links, nodes), axis=1).astype(np.uint32)
-    return Graph(pairs[pairs[:, 0] < pairs[:, 1]], firsts, pairs[:, 1].copy(), int(loops.sum()))
+    return from_edges(nodes, np.frombuffer(ends, np.intc).reshape(-1, 2).astype(np.int64) - 1)
