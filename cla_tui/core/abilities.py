@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 from cla_tui.core.panels import Layer
 from cla_tui.core.progress import Progress
+from cla_tui.core.types import Array
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,6 +30,12 @@ class Paintable(Protocol):
 
     def paint(self, x: int, y: int, size: int, brush: str) -> None:
         """Raises InputError, and changes nothing, if it cannot be done."""
+
+
+@runtime_checkable
+class Observable(Protocol):
+    def observe(self, name: Literal["actions", "probabilities", "rewards"]) -> Array:
+        """A copy, of shape (height, width) or (nodes,). Probabilities have a last axis for the actions."""
 
 
 @runtime_checkable

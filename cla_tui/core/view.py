@@ -91,7 +91,7 @@ class View(ABC, Generic[M, P]):
     @classmethod
     @abstractmethod
     def charted(cls, params: P) -> tuple[str, ...]:
-        """The metrics that the chart plots, the main one first. They share an axis."""
+        """The metrics that the chart plots, the main one first. Shares have one axis, and other numbers another."""
 
     @classmethod
     @abstractmethod

@@ -4,13 +4,13 @@ import math
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 import numpy as np
 
 from cla_tui.core.types import Array
 from cla_tui.render import cells
 from cla_tui.render.colors import ACCENT, DIM, GREEN, ORANGE, PAPER, TEXT, WARNING, Ink, TerminalAbilities
+from cla_tui.render.plotting import Limits, draw, new_figure
 
 _COLORED = re.compile(r"\x1b\[(?:38;5;(\d+)|[\d;]*)m([^\x1b]*)")
 _LABEL_WIDTH = 5
@@ -70,46 +70,20 @@ def short_number(number: float) -> str:
     return f"{number:.0f}" if number >= 10 else f"{number:.2g}"
 
 
-def _figure(columns: int, rows: int) -> Any:
-    import plotext
-
-    plotext.terminal.limit(False, False)
-    figure = plotext.figure
-    figure.clear()
-    figure.plot_size(columns, rows)
-    figure.theme("colorless")
-    figure.axes(False)
-    return figure
-
-
-def _draw(
-    figure: Any, x: Array, y: Array, box: tuple[float, float, float], ink: Ink, glyph: str, *, joined: bool
-) -> None:
-    """The one door to plotext, which aborts the process on a NaN or on a point far outside its limits."""
-    import plotext
-
-    end, low, high = box
-    usable = np.isfinite(y) & (x >= 0) & (x <= end)
-    if usable.any():
-        marker = plotext.marker(glyph, plotext.pixel(ink.number))
-        signal = figure.signal(x[usable].astype(float).tolist(), y[usable].clip(low, high).tolist(), marker=marker)
-        figure.draw(signal.lines(joined))
-
-
 def _floor(chart: Chart) -> float:
     values = np.concatenate([[0.8], *(c.shares if c.lower is None else c.lower for c in chart.curves)])
     return max(math.floor(values[np.isfinite(values)].min() * 5) / 5, 0)
 
 
 def _plot(chart: Chart, columns: int, rows: int, look: TerminalAbilities) -> str:
-    figure, low = _figure(columns, rows), _floor(chart)
-    box = chart.end, low, 1.0
-    _draw(figure, np.zeros(1), np.ones(1), box, PAPER, " ", joined=False)  # an empty figure would have no axes
+    figure, low = new_figure(columns, rows), _floor(chart)
+    box = Limits(0, chart.end, low, 1)
+    draw(figure, np.zeros(1), np.ones(1), box, " ", 0, joined=False)  # an empty figure would have no axes
     for curve in sorted(chart.curves, key=lambda curve: curve.role.value):
         ink = INKS[curve.role]
         dotted = look.ascii or (look.colors == "none" and curve.role is not Role.MAIN)
         for shares in (curve.shares,) if curve.lower is None else (curve.shares, curve.lower):
-            _draw(figure, curve.steps, shares, box, ink, ink.glyphs[1] if dotted else "braille", joined=True)
+            draw(figure, curve.steps, shares, box, ink.glyphs[1] if dotted else "braille", ink.number, joined=True)
     heights = np.linspace(low, 1, 5 if rows > 12 else 3 if rows > 5 else 2).tolist()
     steps = np.linspace(0, chart.end, 6 if columns > 60 else 3).tolist()
     figure.ruler("y").lim(low, 1)
@@ -157,7 +131,7 @@ def chart_cells(chart: Chart, columns: int, rows: int, look: TerminalAbilities) 
 
 def bar_chart(labels: list[str], shares: list[float], columns: int, rows: int, marker: str) -> str:
     """For printing: one bar a label, as plain text."""
-    figure = _figure(columns, rows)
+    figure = new_figure(columns, rows)
     places = list(range(len(labels)))
     figure.draw(figure.bar(places, np.nan_to_num(shares).clip(0, 1).tolist(), marker=marker, width=0.5))
     figure.ruler("y").lim(0, 1)
