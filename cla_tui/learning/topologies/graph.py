@@ -1,5 +1,6 @@
 """Any graph."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,10 +17,15 @@ class Graph:
     firsts: Array
     adjacent: Array
     self_loops: int
+    names: Sequence[str] | None = None  # without them, the nodes are 1 to n
+    notes: tuple[str, ...] = ()  # what users should know about how it was read
 
     @property
     def nodes(self) -> int:
         return len(self.firsts) - 1
+
+    def name(self, node: int) -> int | str:
+        return node + 1 if self.names is None else self.names[node]
 
     def neighbors(self, node: int) -> Array:
         return self.adjacent[self.firsts[node] : self.firsts[node + 1]]
