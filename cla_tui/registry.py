@@ -1,10 +1,13 @@
 """Which model works on which problem."""
 
+import os
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.model import Model
+from cla_tui.core.parameters import Change
 from cla_tui.core.types import Files
 from cla_tui.evolving.tasks import TASKS
 from cla_tui.learning.problems import PROBLEMS as GRID_PROBLEMS
@@ -14,22 +17,31 @@ PROBLEMS = {name: f"learning.problems.{model}" for name, model in GRID_PROBLEMS.
 
 
 def is_own(problem: object) -> bool:
-    return str(problem).lower().endswith(".py")
+    """Whether it names a user's file, or a function that stands in for one."""
+    return isinstance(problem, str | os.PathLike) and str(problem).lower().endswith((".py", "()"))
 
 
-def model_for(problem: str, files: Files) -> type[Model[Any]]:
-    module, name = (_own_model(problem, files) if is_own(problem) else PROBLEMS[problem]).split(":")
+def _imported(place: str) -> type[Model[Any]]:
+    module, name = place.split(":")
     return getattr(import_module(f"cla_tui.{module}"), name)
 
 
-def _own_model(path: str, files: Files) -> str:
-    from cla_tui.core.user_code import user_code
+def model_for(problem: str, files: Files) -> type[Model[Any]]:
+    return _own_model(files["problem"], problem) if is_own(problem) else _imported(PROBLEMS[problem])
 
-    code = user_code(files["problem"], path)
+
+@lru_cache(maxsize=8)
+def _own_model(source: bytes, path: str) -> type[Model[Any]]:
+    from cla_tui.core.user_code import user_code
+    from cla_tui.core.user_parameters import extended
+
+    code = user_code(source, path)
     judge, starts, score = (callable(code.get(name)) for name in ("judge", "starts", "score"))
     if judge == (starts and score):
         raise InputError(
             f"{plain(path)} must define either judge(actions, neighbors) for a grid, "
             "or starts(rng, cases, cells) and score(start, last, after) for a ring."
         )
-    return "learning.problems.own_judge:OwnJudge" if judge else _RING
+    model = _imported("learning.problems.own_judge:OwnJudge" if judge else _RING)
+    own = code.parameters(dir(model.parameters))
+    return extended(model, own, Change.STEERS if judge else Change.RESTARTS) if own else model

@@ -59,6 +59,10 @@ class Recipe:
     def resolution(self) -> Resolution:
         return model_for(self.params.problem, self.files).resolve(self.params, self.files, self.given)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The class of a user's own parameters exists only where their code has run, so it cannot be pickled."""
+        return _rebuilt, (self.name, vars(self.params), self.given, self.files, self.log)
+
     def params_after(self, events: Iterable[Event]) -> Any:
         return replace(self.params, **{event.key: event.value for event in events if isinstance(event, Steer)})
 
@@ -94,3 +98,7 @@ class Recipe:
                 recipe = replace(recipe, params=replace(recipe.params, **{key: value}), given=recipe.given | {key})
         self.model.check(recipe.params_after(recipe.until(step)), self.files)
         return recipe
+
+
+def _rebuilt(name: str, values: dict[str, Any], given: frozenset[str], files: Files, log: tuple[Event, ...]) -> Recipe:
+    return Recipe(name, model_for(values["problem"], files).parameters(**values), given, files, log)
