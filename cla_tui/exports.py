@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cla_tui.core.abilities import ImageAnswer, TextAnswer
-from cla_tui.core.files import replacing
+from cla_tui.core.files import check_text_ending, replacing
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.runs.history import Series
 from cla_tui.runs.reproducing import as_preset
@@ -34,6 +34,7 @@ def write_answer(path: str | Path, run: Run) -> None:
 
         images.write_image(path, images.as_image(run.model.answer_image()))
     elif isinstance(run.model, TextAnswer):
+        check_text_ending(path)
         write_text(path, run.model.answer_text())
 
 
@@ -43,6 +44,7 @@ def write_preset(path: str | Path, run: Run) -> None:
 
 def write_history(path: str | Path, run: Run, series: Series | None = None) -> None:
     """By default, the steps that the run has kept."""
+    check_text_ending(path)
     steps, values = series or run.timeline.history.series.until(run.steps)
     with replacing(path) as file:
         file.write(",".join(["step", *(metric.name for metric in run.model.metrics)]).encode() + b"\n")

@@ -2,52 +2,65 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from cla_tui.cli.delivery import MissingFilesError
 from cla_tui.cli.options import COMMANDS, Parser
-from cla_tui.core.errors import InputError, on_command_line, quoted, suggestion
+from cla_tui.cli.streams import StdoutError, guarded_streams
+from cla_tui.core.errors import InputError, on_command_line, plain, quoted, suggestion
 from cla_tui.core.files import reason
+from cla_tui.core.interrupts import stopping_on_signals
+from cla_tui.core.user_thread import dedicated_user_thread
 
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+BAD_INPUT, BROKEN_PIPE = 2, 141
+_SIGNALED = 128  # plus the signal's number, as shells have it
 
 
-def _discard_output() -> None:
-    """Or Python would fail to write it again on its way out."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _command(name: str | None, arguments: Sequence[str]) -> int:
+    command = import_module(f"cla_tui.cli.{name or 'live'}")
+    parser = Parser(f"cla-tui {name}" if name else "cla-tui", command.__doc__)
+    command.configure(parser)
+    has_two_words = len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2])
+    if not name and has_two_words and (hint := suggestion(arguments[0], COMMANDS)):
+        raise InputError(f"{quoted(arguments[0])} is not a command.{hint}")
+    status = command.execute(parser.parse_args(arguments[bool(name) :]))
+    sys.stdout.flush()
+    return status
+
+
+def _status(name: str | None, arguments: Sequence[str]) -> int:
+    try:
+        return _command(name, arguments)
+    except KeyboardInterrupt as interrupt:
+        return _SIGNALED + getattr(interrupt, "number", signal.SIGINT)
+    except MissingFilesError:
+        return BAD_INPUT
+    except InputError as error:
+        message = str(error)
+    except MemoryError:
+        message = "There is not enough memory for this. Try a smaller size."
+    except StdoutError as error:
+        if isinstance(error.cause, BrokenPipeError):
+            return BROKEN_PIPE
+        message = f"Cannot print the result: {reason(error.cause)}."
+    except OSError as error:
+        message = f"The system refused: {reason(error)}{f' ({plain(error.filename)})' if error.filename else ''}."
+    print(f"cla-tui: {message}", file=sys.stderr)
+    return BAD_INPUT
 
 
 def execute(arguments: Sequence[str]) -> int:
     """Gives the exit status."""
-    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    command = import_module(f"cla_tui.cli.{name or 'live'}")
-    parser = Parser(f"cla-tui {name}" if name else "cla-tui", command.__doc__)
-    command.configure(parser)
-    try:
-        has_two_words = len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2])
-        if not name and has_two_words and (hint := suggestion(arguments[0], COMMANDS)):
-            raise InputError(f"{quoted(arguments[0])} is not a command.{hint}")
-        with on_command_line():
-            status = command.execute(parser.parse_args(arguments[bool(name) :]))
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"cla-tui: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except MemoryError:
-        print("cla-tui: There is not enough memory for this. Try a smaller size.", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return BROKEN_PIPE
-    except OSError as error:  # files have their own messages, so this is stdout
-        print(f"cla-tui: Cannot print the result: {reason(error)}.", file=sys.stderr)
-        _discard_output()
-        return BAD_INPUT
-    return status
+    with on_command_line():
+        if arguments and arguments[0] in COMMANDS:
+            with guarded_streams(), stopping_on_signals():
+                return _status(arguments[0], arguments)
+        with dedicated_user_thread():  # the app sees to its own terminal and signals
+            return _status(None, arguments)
 
 
 def main() -> NoReturn:

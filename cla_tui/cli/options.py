@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 import argparse
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from cla_tui.core.errors import InputError, plain, quoted, suggestion
-from cla_tui.core.files import check_writable, located
+from cla_tui.core.files import check_text_ending, check_writable, located
 from cla_tui.core.parameters import Domain
 
 if TYPE_CHECKING:
@@ -22,10 +23,26 @@ COMMANDS = {
 }
 
 
+class _Once(argparse.Action):
+    """argparse would let a second value replace the first without a word."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        if self.dest in parser.seen:
+            parser.error(f"{option_string} is given twice. Leave one out")
+        parser.seen.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
 class Parser(argparse.ArgumentParser):
     def __init__(self, program: str, description: str | None) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__(program, description=description, allow_abbrev=False, formatter_class=formatter)
+        self.register("action", None, _Once)
+        self.seen: set[str] = set()
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self.seen = set()
+        return super().parse_known_args(args, namespace)
 
     def error(self, message: str) -> NoReturn:
         options = [option for action in self._actions for option in action.option_strings]
@@ -68,6 +85,8 @@ def overrides(arguments: argparse.Namespace, *shortcuts: str) -> list["Setting"]
     from cla_tui.runs.settings import Setting
 
     found = [Setting(*split_pair(text, "--set"), "--set") for text in arguments.set]
+    if repeated := [key for key, count in Counter(setting.key for setting in found).items() if count > 1]:
+        raise InputError(f"--set gives {quoted(repeated[0])} twice. Leave one out.")
     for key in ("seed", *shortcuts):
         if (value := getattr(arguments, key)) is not None:
             if any(setting.key == key for setting in found):
@@ -85,12 +104,11 @@ def check_figure(path: str) -> None:
 def check_outputs(
     outputs: Iterable[tuple[str | None, Callable[[str], object] | None]], inputs: Iterable[str] = ()
 ) -> None:
-    """Paths, each with a check of its name. Whatever would fail after the work fails now."""
+    """Paths, each with a check of its name, or None for text. Whatever would fail after the work fails now."""
     taken = {located(path) for path in inputs}
     for path, check_name in outputs:
         if path is not None:
-            if check_name:
-                check_name(path)
+            (check_name or check_text_ending)(path)
             check_writable(path)
             if located(path) in taken and not Path(path).is_char_device():
                 raise InputError(

@@ -1,6 +1,8 @@
 """Reading users' files within a limit, and writing them without losing what was there."""
 
+import codecs
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,7 +10,18 @@ from typing import BinaryIO
 
 from cla_tui.core.errors import InputError, plain
 
-MAX_FILE_BYTES = 128 << 20
+MAX_FILE_BYTES = 256 << 20
+
+_BARE_UTF_16 = rb"\0?([\t-~]\0){4}"
+_ENDINGS = {
+    "a saved run": ".npz",
+    "Python code": ".py .ipynb",
+    "a preset": ".toml",
+    "a graph": ".col .mtx .graphml .gml .edgelist .edges",
+    "a map": ".map",
+    "a picture": ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .pbm .pgm .ppm .svg .pdf",
+    "a binary file": ".npy .gz .zip .xls .xlsx .docx .parquet",
+}
 
 _drafts: set[Path] = set()
 
@@ -28,7 +41,11 @@ def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def decode(data: bytes, name: str) -> str:
     """UTF-8 text. Stray bytes, as in a comment from another code page, become replacement marks."""
     if b"\0" in data:
-        raise InputError(f"{plain(name)} is not UTF-8 text. If it is UTF-16, save it as UTF-8.")
+        is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or re.match(_BARE_UTF_16, data)
+        what = (
+            "is not UTF-8 text, but UTF-16. Save it as UTF-8" if is_utf_16 else "is a binary file, but text is needed"
+        )
+        raise InputError(f"{plain(name)} {what}.")
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -61,6 +78,14 @@ def _blaming(path: str | Path) -> Iterator[None]:
 def check_ending(path: str | Path, suffix: str) -> None:
     if not str(path).lower().endswith(suffix):
         raise InputError(f"Cannot write {plain(path)}: use a name that ends in {suffix}.")
+
+
+def check_text_ending(path: str | Path) -> None:
+    """Text under such a name is a slip, and would destroy the file that has it."""
+    suffix = Path(path).suffix.lower()
+    for kind, endings in _ENDINGS.items():
+        if suffix in endings.split():
+            raise InputError(f"Cannot write {plain(path)}: {suffix} is the ending of {kind}. Use .txt or .csv.")
 
 
 def check_writable(path: str | Path) -> None:

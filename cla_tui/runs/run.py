@@ -1,15 +1,12 @@
 """A run, for Python and for the headless commands."""
 
-import signal
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from cla_tui.core.abilities import Automaton, Evaluation, Solvable, Testable
 from cla_tui.core.errors import InputError
+from cla_tui.core.interrupts import holding_interrupts
 from cla_tui.core.model import Model
 from cla_tui.core.parameters import STEPS, Domain, Whole
 from cla_tui.core.progress import Progress, no_progress
@@ -20,27 +17,6 @@ from cla_tui.runs.recipe import Paint
 from cla_tui.runs.settings import parse, settings
 from cla_tui.runs.storage.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.timeline import Timeline
-
-
-@contextmanager
-def _whole_batches() -> Iterator[Callable[[], bool]]:
-    """Hold Ctrl+C back until the block ends, so that it never leaves half a step. A second one is not held back."""
-    if threading.current_thread() is not threading.main_thread():
-        yield lambda: False
-        return
-    interrupts: list[int] = []
-
-    def hold(number: int, frame: object) -> None:
-        interrupts.append(number)
-        signal.signal(signal.SIGINT, usual)
-
-    usual = signal.signal(signal.SIGINT, hold)
-    try:
-        yield lambda: bool(interrupts)
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if interrupts:
-        signal.raise_signal(signal.SIGINT)
 
 
 class Run:
@@ -89,7 +65,7 @@ class Run:
     def go_to(self, step: int, progress: Progress = no_progress) -> None:
         """Rewind or go on. Going forward again gives the same run, through its changes and edits."""
         step = STEPS.check("step", step)
-        with _whole_batches() as interrupted:
+        with holding_interrupts() as interrupted:  # so that Ctrl+C leaves a whole step
             self.timeline.head_for(step)
             first = self.steps
             while self.steps < step and not interrupted() and self.timeline.advance(step - self.steps):
