@@ -40,7 +40,7 @@ def _identity(function: Callable[..., Any]) -> bytes:
         parts = [_PACKAGE / name for name in ("core", "kernels", own.relative_to(_PACKAGE).parts[0])]
     else:
         parts = [_PACKAGE, own]
-    place = f"{sys.version} {numba.__version__} {function.__qualname__} {function.__code__.co_firstlineno}"
+    place = f"{sys.version} {numba.__version__} {function.__code__.co_qualname} {function.__code__.co_firstlineno}"
     closed_over = (cell.cell_contents for cell in function.__closure__ or ())
     values = (
         _identity(inspect.unwrap(value)) if hasattr(value, "__wrapped__") else pickle.dumps(value)
@@ -98,6 +98,8 @@ class _KernelCache(caching.NullCache):
 
 @cache
 def _dispatcher(function: Callable[..., Any], callable_from_python: bool) -> Any:
+    if function.__closure__:  # or two closures loaded from the cache could have one symbol, and run one's code
+        function.__qualname__ += f"_{_identity(function).hex()[:16]}"
     # Without the runtime (_nrt) there is no reference counting in the loops, and far less to compile and load.
     compiled = numba.njit(
         nogil=True,

@@ -1,7 +1,6 @@
-"""What all grid problems share. A problem adds its parameters, its judge and its words."""
+"""What all grid problems share. A problem adds its parameters, its topology, its judge and its words."""
 
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 
@@ -9,40 +8,21 @@ from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Model, State
 from cla_tui.core.panels import BLANK
-from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, parameter
 from cla_tui.core.types import Array, Files
-from cla_tui.kernels.randomness import Purpose, stream
-from cla_tui.learning.schemes import probabilities
-from cla_tui.learning.schemes.linear import Automata
-from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS, NOBODY, PaddedLayout
+from cla_tui.kernels.randomness import Purpose, shares, stream, substream
+from cla_tui.learning.automata import Automata
+from cla_tui.learning.epochs import Judge, compiled_loop
+from cla_tui.learning.parameters import MAX_SIDE, GridParameters
+from cla_tui.learning.schemes import scheme_named
+from cla_tui.learning.topologies.padded_layout import NOBODY
+from cla_tui.learning.topologies.topology import Topology
 
-MAX_SIDE = 16_384
 MAX_CELLS = 4096 * 4096
 MAX_PROBABILITIES = 8 * MAX_CELLS
-SIDE = Whole(1, MAX_SIDE, (8, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 2048, 4096))
 
 REWARDED = Metric("rewarded", "The global objective: the share of cells rewarded in the epoch.")
-_PAINTED = 2  # a flag in `rewards`, which the next epoch clears
-
-
-def alpha_parameter(default: float) -> Any:
-    return parameter(default, RATE, "How far a reward moves a cell's probabilities.", Change.STEERS)
-
-
-def beta_parameter(default: float) -> Any:
-    return parameter(default, RATE, "How far a penalty moves a cell's probabilities.", Change.STEERS)
-
-
-def neighborhood_parameter() -> Any:
-    return parameter("moore", Choice(*NEIGHBORHOODS), "A cell's neighbors: the 8 around it, or the 4 beside it.")
-
-
-@dataclass(frozen=True)
-class GridParameters(Parameters):
-    alpha: float = alpha_parameter(0.1)
-    beta: float = beta_parameter(0.1)
-    width: int = parameter(48, SIDE, "Cells across.")
-    height: int = parameter(48, SIDE, "Cells down.")
+MAJORITY = Metric("majority", "The share of cells on the most common action.")
+_STORED_PAINT = 2  # what a saved run adds to the reward of a painted cell
 
 
 def check_size(width: int, height: int, action_count: int, what: str = "A grid") -> None:
@@ -63,34 +43,68 @@ G = TypeVar("G", bound=GridParameters)
 
 class Grid(Model[G]):
     step_name = "Epoch"
-    directions: tuple[tuple[int, int], ...] = NEIGHBORHOODS["moore"]
+    affinity: ClassVar[int] = 0  # see `Scheme`
 
-    def __init__(self, params: G, files: Files, action_count: int, layout: PaddedLayout | None = None) -> None:
+    def __init__(self, params: G, files: Files, topology: Topology, action_count: int) -> None:
         super().__init__(params, files)
-        self.action_count = action_count
-        self.layout = layout = layout or PaddedLayout(params.width, params.height)
-        self.beliefs = probabilities.uniform_probabilities(layout.end - layout.begin, action_count)
-        self.actions, self.rewards, self.absent = layout.array(NOBODY), layout.array(0), layout.array(NOBODY)
-        layout.grid(self.absent)[:] = 0
-        self.painted = np.zeros((), bool)  # since the last epoch
-        self._key = stream(params.seed, Purpose.ACTIONS)
+        self.topology, self.layout, self.action_count = topology, topology.layout, action_count
+        self.scheme = scheme_named(params.scheme)(topology, action_count, self.affinity)
+        self.actions, self.rewards, self.absent = (self.layout.array(fill) for fill in (NOBODY, 0, NOBODY))
+        topology.of_cells(self.absent)[:] = 0
+        self.painted = np.empty(0, int)  # the cells edited since the last epoch
+        self._keys = stream(params.seed, Purpose.ACTIONS), stream(params.seed, Purpose.ACTIVITY)
 
     def state(self) -> State:
-        arrays = {"beliefs": self.beliefs, "actions": self.actions, "rewards": self.rewards, "painted": self.painted}
-        return super().state() | arrays
+        rewards = self.rewards
+        if self.painted.size:
+            rewards = rewards.copy()
+            rewards[self.painted] += _STORED_PAINT
+        arrays = {"actions": self.actions, "rewards": rewards, "painted": np.array(self.painted.size > 0)}
+        return super().state() | self.scheme.state() | arrays
+
+    def restore(self, step: int, state: State, params: G) -> None:
+        self.painted = self.painted[:0]
+        super().restore(step, state, params)
+        if state["painted"]:
+            self.painted = np.flatnonzero(self.rewards >= _STORED_PAINT)
+            self.rewards %= _STORED_PAINT
 
     def advance(self, count: int) -> Array:
+        if count and self.painted.size and self.params.activity < 1:  # an idle cell holds its paint
+            self.actions[self.painted] = self.shown_actions(self.painted)
         rows = super().advance(count)
-        self.painted.fill(False)
+        if len(rows):
+            self.painted = self.painted[:0]
         return rows
 
     def automata(self) -> Automata:
-        arrays = self.beliefs, self.actions, self.rewards, self.absent
+        arrays = self.scheme.probabilities.table, self.actions, self.rewards, self.absent
+        sizes = self.layout.begin, self.layout.end, self.action_count
         rates = float(self.params.alpha), float(self.params.beta)
-        return Automata(*arrays, self.layout.begin, self.layout.end, self.action_count, *rates, self._key)
+        return Automata(*arrays, *sizes, *rates, self._keys[0], float(self.params.activity), self._keys[1])
+
+    def run_epochs(self, judge: Judge, evidence: object, count: int, tally_size: int) -> Array:
+        """Gives the judge's tally for each epoch that ran: fewer than `count` if one solved the problem."""
+        topology, tallies = self.topology, np.zeros((count, tally_size), np.int64)
+        epochs = compiled_loop(self.scheme.rule(), topology.chooser(), judge)
+        memory, band = self.scheme.memory(self.params), topology.band(self.action_count)
+        return tallies[: epochs(self.automata(), memory, topology.links, evidence, band, self.step, tallies)]
 
     def probabilities(self, cells: Array) -> Array:
-        return probabilities.probabilities(self.beliefs, self.action_count, cells - self.layout.begin)
+        return self.scheme.probabilities[cells]
+
+    def acts_next(self, cell: int) -> bool:
+        return not self.step or shares(substream(self._keys[1], self.step + 1), cell + 1)[cell] < self.params.activity
+
+    def observe(self, name: Literal["actions", "probabilities", "rewards"]) -> Array:
+        """Where there is no cell, the action is -1 and the rest is 0."""
+        present = self.topology.of_cells(self.absent) == 0
+        if name == "probabilities":
+            return self.probabilities(self.topology.cells()) * present[..., None].astype(float)
+        chosen = self.chosen()
+        if name == "rewards":
+            return self.topology.of_cells(self.rewards) * present.astype(float)
+        return np.where(chosen == NOBODY, np.int16(-1), chosen)
 
     def action_names(self) -> tuple[str, ...]:
         return ("Blue", "Orange") if self.action_count == 2 else tuple(f"#{n + 1}" for n in range(self.action_count))
@@ -112,15 +126,14 @@ class Grid(Model[G]):
             raise InputError(f"Cannot paint {quoted(brush)}: use {', '.join(self.brushes())}.")
         cells = self.cells_under(x, y, size)
         cells = cells[self.absent[cells] == 0]
-        probabilities.lean(self.beliefs, self.action_count, cells - self.layout.begin, names.index(wanted), 1)
+        self.scheme.paint(cells, names.index(wanted))
         self.mark_painted(cells)
 
     def mark_painted(self, cells: Array) -> None:
-        self.rewards[cells] |= _PAINTED
-        self.painted |= len(cells) > 0
+        self.painted = np.union1d(self.painted, cells)
 
     def is_painted(self, cells: Array | int) -> Array:
-        return self.rewards[cells] >= _PAINTED
+        return np.isin(cells, self.painted)
 
     def shown_actions(self, cells: Array) -> Array:
         """This epoch's actions, except that paint shows at once."""
@@ -131,13 +144,17 @@ class Grid(Model[G]):
         return np.where(actions == NOBODY, BLANK, actions)
 
     def neighbors(self, cell: int) -> Array:
-        around = cell + np.array(self.layout.offsets(self.directions))
+        """Those that have chosen."""
+        around = self.topology.neighbors(cell)
         return around[self.actions[around] != NOBODY]
 
     def chosen(self) -> Array:
         if self.step == 0:
             raise InputError("No cell has chosen an action yet: take a step first.")
-        return self.layout.grid(self.actions)
+        return self.topology.of_cells(self.actions)
 
     def answer(self) -> Any:
         return self.chosen().copy()
+
+    def notes(self) -> list[str]:
+        return self.topology.notes()

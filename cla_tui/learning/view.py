@@ -1,12 +1,12 @@
 """What all grid problems show. A problem's view adds its words, and replaces the panels that differ."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from cla_tui.core.lessons import read_lesson
 from cla_tui.core.panels import (
     BLANK,
     CONFIDENCES,
@@ -23,8 +23,9 @@ from cla_tui.core.panels import (
 )
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Panel, View
-from cla_tui.learning import explanation
 from cla_tui.learning.grid import G, Grid
+from cla_tui.learning.schemes import scheme_named
+from cla_tui.learning.schemes.scheme import Trial
 from cla_tui.learning.topologies.padded_layout import NOBODY
 
 M = TypeVar("M", bound=Grid[Any])
@@ -32,6 +33,12 @@ M = TypeVar("M", bound=Grid[Any])
 
 def picture(params: G, name: str, title: str, caption: str, phase: int = 0) -> Panel:
     return Panel(name, title, caption, Form.PICTURE, params.width, params.height, phase)
+
+
+def counted(names: tuple[str, ...], actions: Array) -> str:
+    counts = np.bincount(actions, minlength=len(names))[: len(names)]
+    commonest = [action for action in np.argsort(-counts, kind="stable") if counts[action]]
+    return " ".join(f"{names[a]}×{counts[a]}" if counts[a] > 1 else names[a] for a in commonest) or "none"
 
 
 class GridView(View[M, G]):
@@ -42,9 +49,9 @@ class GridView(View[M, G]):
     verdicts: ClassVar[tuple[str, str]] = ("reward", "penalty")
 
     @classmethod
-    @abstractmethod
     def judging(cls, params: G) -> str:
-        """The problem's part of the lesson."""
+        """The problem's part of the lesson. By default, its module's docstring."""
+        return f"## {params.problem.capitalize()}\n\n{sys.modules[cls.__module__].__doc__}\n"
 
     @classmethod
     @abstractmethod
@@ -65,8 +72,7 @@ class GridView(View[M, G]):
 
     @classmethod
     def lesson(cls, params: G) -> str:
-        scheme = read_lesson("cla_tui.learning", "linear", alpha=params.alpha, beta=params.beta)
-        return f"{cls.judging(params)}\n{scheme}"
+        return f"{cls.judging(params)}\n{scheme_named(params.scheme).lesson(params)}"
 
     @classmethod
     def size_label(cls, params: G) -> str:
@@ -74,9 +80,7 @@ class GridView(View[M, G]):
 
     @classmethod
     def method_label(cls, params: G) -> str:
-        if params.alpha == params.beta:
-            return "L_R-P" if params.alpha else "no learning"
-        return "L_R-I" if not params.beta else "L_R-εP" if params.beta < params.alpha else "linear"
+        return scheme_named(params.scheme).label(params)
 
     @classmethod
     def resized(cls, params: G, width: int, height: int) -> dict[str, int]:
@@ -121,13 +125,13 @@ class GridView(View[M, G]):
         model = self.model
 
         def codes(cells: Array) -> Array:
-            return model.rewards[cells] & 1 if model.step else np.full(cells.shape, BLANK)
+            return model.rewards[cells] if model.step else np.full(cells.shape, BLANK)
 
         def penalties(rows: Array, columns: Array, size: int) -> Array:
             window = slice(rows[0], rows[-1] + size), slice(columns[0], columns[-1] + size)
             verdicts = model.layout.grid(model.rewards)[window]
-            if model.painted or self.absent_code != BLANK or not model.layout.begin:
-                verdicts = verdicts & 1 | model.layout.grid(model.absent)[window]
+            if self.absent_code != BLANK or not model.layout.begin:
+                verdicts = verdicts | model.layout.grid(model.absent)[window]
             return block_minimum(verdicts, size) == 0
 
         legend = Key((1,), self.verdicts[0]), Key((0,), self.verdicts[1])
@@ -146,16 +150,13 @@ class GridView(View[M, G]):
 
         return find
 
-    def cell_name(self, cell: int) -> str:
-        return "Cell {},{}".format(*self.model.layout.position(cell))
-
     def related(self, cell: int) -> Array:
         """Cells for the inspector to mark. On a lattice it is plain to see which the neighbors are."""
         return np.empty(0, int)
 
     def surroundings(self, cell: int) -> Layer | None:
         model, codes = self.model, np.full((3, 3), BLANK)
-        directions = (0, 0), *model.directions
+        directions = (0, 0), *model.topology.directions
         for (dx, dy), offset in zip(directions, model.layout.offsets(directions), strict=True):
             if (action := model.actions[cell + offset]) != NOBODY:
                 codes[1 + dy, 1 + dx] = action
@@ -169,21 +170,25 @@ class GridView(View[M, G]):
             else Bars(model.action_names(), tuple(model.probabilities(np.array(cell)).tolist()))
         )
 
+    def account(self, trial: Trial, before: M) -> list[str]:
+        """What a cell saw in the last epoch, how it was judged and what it learned."""
+        idle = ["It was idle, so it held its action and learned nothing."]
+        return [
+            f"Neighbors: {counted(trial.names, trial.neighbors)}",
+            f"{self.reason(trial.cell, before)}: {'reward' if trial.reward else 'penalty'}",
+            *(before.scheme.explain(before.params, trial) if before.acts_next(trial.cell) else idle),
+        ]
+
     def inspect(self, x: int, y: int, before: Callable[[], M]) -> Inspection:
         model = self.model
         cell, names = model.layout.index(x, y), model.action_names()
         if model.absent[cell]:
             return Inspection(f"No cell at {x},{y}", ("Nothing learns here.",))
-        title, lines = self.cell_name(cell), ["It has not chosen yet."]
+        title, lines = model.topology.cell_name(cell), ["It has not chosen yet."]
         if model.step and (action := int(model.actions[cell])) < model.action_count:
-            earlier, rewarded = before(), bool(model.rewards[cell] & 1)
-            rate = earlier.params.alpha if rewarded else earlier.params.beta
             title += f" chose {names[action]}"
-            lines = [
-                f"Neighbors: {explanation.counted(names, model.actions[model.neighbors(cell)])}",
-                f"{self.reason(cell, earlier)}: {'reward' if rewarded else 'penalty'}",
-                *explanation.update(names, earlier.probabilities(np.array(cell)), action, rewarded, rate),
-            ]
+            trial = Trial(cell, action, float(model.rewards[cell]), model.actions[model.neighbors(cell)], names)
+            lines = self.account(trial, before())
         if model.is_painted(cell):
             title += " (painted)"
         return Inspection(

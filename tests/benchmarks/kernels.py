@@ -74,7 +74,7 @@ def _lattice(problem, size, epochs):
 
 def _graph(name, nodes, edges, colors, epochs):
     params = {"graph": write_graph(nodes, edges), "actions": colors}
-    pairs = cla_tui.load("coloring", **params).model.graph.edges
+    pairs = cla_tui.load("coloring", **params).model.topology.graph.edges
     theirs = best_seconds(lambda: baselines.graph_numba(nodes, pairs, colors, epochs))
     _compare(f"coloring, {name}", nodes * epochs, _stepping("coloring", epochs, **params), theirs)
 

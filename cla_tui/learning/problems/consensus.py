@@ -12,13 +12,14 @@ from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import Change, Whole, parameter
 from cla_tui.core.types import Array, Files
-from cla_tui.kernels.jit import inlined, kernel
+from cla_tui.kernels.jit import inlined
 from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
-from cla_tui.learning.grid import REWARDED
-from cla_tui.learning.schemes.linear import Automata, learn
-from cla_tui.learning.topologies.lattice import Offsets, band_size, neighbors_on
+from cla_tui.learning.automata import Automata
+from cla_tui.learning.epochs import Judge
+from cla_tui.learning.grid import MAJORITY, REWARDED
+from cla_tui.learning.topologies.lattice import LatticeLinks, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
-from cla_tui.learning.topologies.torus import MAJORITY, Torus, TorusParameters, choose_ahead_on_torus
+from cla_tui.learning.torus_grid import TorusGrid, TorusParameters
 from cla_tui.learning.view import GridView
 
 
@@ -30,51 +31,30 @@ class ConsensusParameters(TorusParameters):
 
 
 @inlined
-def _judge(
-    cells: Automata, begin: int, end: int, offsets: Offsets, threshold: int, popularity: Array
-) -> tuple[int, int]:
-    """Gives the rewards and the matching neighbors in all, and counts the cells on each action but the first."""
+def _reward(
+    cells: Automata, links: LatticeLinks, threshold: int, epoch: int, begin: int, end: int, tally: Array
+) -> bool:
+    """Tallies the rewards, the matching neighbors, and the cells on each action but the first."""
     rewarded = matching = 0
     for at in range(begin, end, BYTE_LANES):
         present = load_bytes(cells.absent, at) == 0
         own = load_bytes(cells.actions, at)
-        score = neighbors_on(own, cells.actions, at, offsets)
+        score = neighbors_on(own, cells.actions, at, links.offsets)
         reward = (score >= threshold) & present
         store(cells.rewards, at, reward)
         rewarded += total(reward)
         matching += total(where(present, score, 0))
         for action in range(1, cells.action_count):
-            popularity[action] += total((own == action) & present)
-    return rewarded, matching
+            tally[1 + action] += total((own == action) & present)
+    tally[0] += rewarded
+    tally[1] += matching
+    return False
 
 
-@kernel
-def _epochs(
-    cells: Automata, size: tuple[int, int], offsets: Offsets, threshold: int, popularity: Array, done: int, rows: Array
-) -> None:
-    width, height = size
-    count, band = width * height, band_size(cells)
-    for row in range(len(rows)):
-        chosen, rewarded, matching = cells.begin, 0, 0
-        for action in range(cells.action_count):
-            popularity[action] = 0
-        for begin in range(cells.begin, cells.end, band):
-            end = min(begin + band, cells.end)
-            chosen = choose_ahead_on_torus(cells, width, height, done + row + 1, chosen, end)
-            rewards, matches = _judge(cells, begin, end, offsets, threshold, popularity)
-            learn(cells, begin, end)
-            rewarded, matching = rewarded + rewards, matching + matches
-        on_first, most = count, 0
-        for action in range(1, cells.action_count):
-            on_first, most = on_first - popularity[action], max(most, popularity[action])
-        rows[row, 0] = rewarded / count
-        rows[row, 1] = matching / (count * len(offsets))
-        rows[row, 2] = max(most, on_first) / count
-
-
-class Consensus(Torus[ConsensusParameters]):
+class Consensus(TorusGrid[ConsensusParameters]):
     name = "consensus"
     parameters = ConsensusParameters
+    affinity = 1
     metrics = (
         REWARDED,
         Metric("agreement", "The mean share of a cell's neighbors that match it."),
@@ -96,8 +76,11 @@ class Consensus(Torus[ConsensusParameters]):
             )
 
     def _advance(self, rows: Array) -> int:
-        size, popularity = (self.layout.width, self.layout.height), np.zeros(self.action_count, np.int64)
-        _epochs(self.automata(), size, self.offsets, self.params.threshold, popularity, self.step, rows)
+        tallies = self.run_epochs(Judge(_reward), self.params.threshold, len(rows), 1 + self.action_count)
+        size, on_others = self.topology.size, tallies[:, 2:]
+        rows[:, 0] = tallies[:, 0] / size
+        rows[:, 1] = tallies[:, 1] / (size * len(self.topology.directions))
+        rows[:, 2] = np.maximum(on_others.max(axis=1), size - on_others.sum(axis=1)) / size
         return len(rows)
 
     @classmethod

@@ -13,21 +13,22 @@ from cla_tui.core.panels import Content, Key, Kind
 from cla_tui.core.parameters import RATE, File, Whole, parameter
 from cla_tui.core.types import Array, Files
 from cla_tui.core.view import Panel
-from cla_tui.kernels.jit import inlined, kernel
+from cla_tui.kernels.jit import inlined
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.kernels.simd import BYTE_LANES, Vector, load_bytes, pack, store, total, where
+from cla_tui.learning.automata import Automata
+from cla_tui.learning.epochs import Judge
 from cla_tui.learning.formats.images import GrayPicture, built_in, read_picture
-from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, beta_parameter, check_size
-from cla_tui.learning.schemes import probabilities
-from cla_tui.learning.schemes.linear import Automata, learn
-from cla_tui.learning.topologies.lattice import Offsets, band_size, choose_ahead, neighbors_on
+from cla_tui.learning.grid import REWARDED, Grid, check_size
+from cla_tui.learning.parameters import GridParameters, alpha_parameter, beta_parameter
+from cla_tui.learning.topologies.lattice import Lattice, LatticeLinks, Offsets, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NOBODY, PaddedLayout
 from cla_tui.learning.view import GridView, picture
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_FIRST_BELIEF = 0.9
+_FIRST_PROBABILITY = 0.9
 
 
 @dataclass(frozen=True)
@@ -62,25 +63,29 @@ def _wins_vote(cells: Automata, at: int, offsets: Offsets, pixel: Vector, weight
     return wins
 
 
-@kernel
-def _epochs(
-    cells: Automata, count: int, offsets: Offsets, noisy: Array, clean: Array, weights: Array, done: int, rows: Array
-) -> None:
-    band = band_size(cells)
-    for row in range(len(rows)):
-        chosen, rewarded, changed, wrong = cells.begin, 0, 0, 0
-        for begin in range(cells.begin, cells.end, band):
-            end = min(begin + band, cells.end)
-            chosen = choose_ahead(cells, done + row + 1, chosen, end)
-            for at in range(begin, end, BYTE_LANES):
-                own, pixel = load_bytes(cells.actions, at), load_bytes(noisy, at)
-                reward = _wins_vote(cells, at, offsets, pixel, load_bytes(weights, at)) & (own != NOBODY)
-                store(cells.rewards, at, reward)
-                rewarded += total(reward)
-                changed += total(own != pixel)
-                wrong += total(own != load_bytes(clean, at))
-            learn(cells, begin, end)
-        rows[row, 0], rows[row, 1], rows[row, 2] = rewarded / count, changed / count, wrong / count
+@inlined
+def _reward(
+    cells: Automata,
+    links: LatticeLinks,
+    pictures: tuple[Array, Array, Array],
+    epoch: int,
+    begin: int,
+    end: int,
+    tally: Array,
+) -> bool:
+    noisy, clean, weights = pictures
+    rewarded = changed = wrong = 0
+    for at in range(begin, end, BYTE_LANES):
+        own, pixel = load_bytes(cells.actions, at), load_bytes(noisy, at)
+        reward = _wins_vote(cells, at, links.offsets, pixel, load_bytes(weights, at)) & (own != NOBODY)
+        store(cells.rewards, at, reward)
+        rewarded += total(reward)
+        changed += total(own != pixel)
+        wrong += total(own != load_bytes(clean, at))
+    tally[0] += rewarded
+    tally[1] += changed
+    tally[2] += wrong
+    return False
 
 
 def _corrupted(picture: GrayPicture, noise: float, seed: int) -> Array:
@@ -111,7 +116,7 @@ class Denoise(Grid[DenoiseParameters]):
     )
 
     def __init__(self, params: DenoiseParameters, files: Files) -> None:
-        super().__init__(params, files, params.actions)
+        super().__init__(params, files, Lattice(params.width, params.height), params.actions)
         if params.image:
             self.picture = read_picture(files["image"], params.image, params.actions)
         else:
@@ -122,9 +127,7 @@ class Denoise(Grid[DenoiseParameters]):
         self.weights = _weights(self.layout, self.noisy, params.weight)
         self._clean_is_known = not params.image or params.noise > 0
         self._wrong_at_first = np.count_nonzero(self.clean != self.noisy) / self.picture.levels.size
-        probabilities.lean_all(
-            self.beliefs, self.action_count, self.noisy[self.layout.begin : self.layout.end], _FIRST_BELIEF
-        )
+        self.scheme.probabilities.lean_all(self.noisy, _FIRST_PROBABILITY)
 
     @classmethod
     def resolve(cls, params: DenoiseParameters, files: Files, given: Set[str]) -> Resolution:
@@ -140,8 +143,8 @@ class Denoise(Grid[DenoiseParameters]):
         check_size(params.width, params.height, params.actions)
 
     def _advance(self, rows: Array) -> int:
-        count, offsets = self.picture.levels.size, self.layout.offsets(self.directions)
-        _epochs(self.automata(), count, offsets, self.noisy, self.clean, self.weights, self.step, rows)
+        pictures = self.noisy, self.clean, self.weights
+        rows[:] = self.run_epochs(Judge(_reward), pictures, len(rows), 3) / self.topology.size
         if not self._clean_is_known:
             rows[:, 2] = np.nan
         return len(rows)
@@ -189,7 +192,7 @@ class DenoiseView(GridView[Denoise, DenoiseParameters]):
     @classmethod
     def judging(cls, params: DenoiseParameters) -> str:
         return read_lesson(
-            "cla_tui.learning", "denoise", params=params, sure=_FIRST_BELIEF, in_line=max(2 * params.weight - 1, 0)
+            "cla_tui.learning", "denoise", params=params, sure=_FIRST_PROBABILITY, in_line=max(2 * params.weight - 1, 0)
         )
 
     @classmethod

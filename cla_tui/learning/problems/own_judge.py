@@ -5,13 +5,15 @@ import numpy as np
 from cla_tui.core.lessons import read_lesson
 from cla_tui.core.types import Array, Files
 from cla_tui.core.user_code import user_code
-from cla_tui.learning.grid import REWARDED
-from cla_tui.learning.schemes.linear import learn
-from cla_tui.learning.topologies.torus import MAJORITY, Torus, TorusParameters, choose_ahead_on_torus
+from cla_tui.learning.automata import Automata
+from cla_tui.learning.epochs import epoch_loop
+from cla_tui.learning.grid import MAJORITY, REWARDED
+from cla_tui.learning.topologies.lattice import LatticeLinks
+from cla_tui.learning.torus_grid import TorusGrid, TorusParameters
 from cla_tui.learning.view import GridView
 
 
-class OwnJudge(Torus[TorusParameters]):
+class OwnJudge(TorusGrid[TorusParameters]):
     name = "your own judge"
     parameters = TorusParameters
     metrics = (REWARDED, MAJORITY)
@@ -20,15 +22,18 @@ class OwnJudge(Torus[TorusParameters]):
         super().__init__(params, files)
         self._code = user_code(files["problem"], params.problem)
 
+    def _reward(self, cells: Automata, links: LatticeLinks, *_: object) -> bool:
+        actions = self.layout.grid(self.actions).astype(np.int16)
+        neighbors = np.array([self.layout.grid(self.actions, offset) for offset in links.offsets], np.int16)
+        self.layout.grid(self.rewards)[:] = self._code.shares("judge", actions.shape, actions, neighbors, bits=True)
+        return False
+
     def _advance(self, rows: Array) -> int:
-        """One epoch a call, so that a mistake in the judge leaves the run at a whole epoch."""
-        cells, layout = self.automata(), self.layout
-        choose_ahead_on_torus(cells, layout.width, layout.height, self.step + 1, layout.begin, layout.end)
-        actions = layout.grid(self.actions)
-        neighbors = np.array([layout.grid(self.actions, offset) for offset in self.offsets], np.int16)
-        rewards = self._code.shares("judge", actions.shape, actions.astype(np.int16), neighbors, bits=True)
-        layout.grid(self.rewards)[:] = rewards
-        learn(cells, layout.begin, layout.end)
+        """The loop runs uncompiled, one epoch a call, so that a mistake in the judge leaves a whole epoch."""
+        epochs = epoch_loop(self.scheme.rule(), self.topology.chooser(), self._reward, lambda *_: None)
+        memory = self.scheme.memory(self.params)
+        epochs(self.automata(), memory, self.topology.links, (), self.layout.end, self.step, rows[:1])
+        actions, rewards = self.layout.grid(self.actions), self.layout.grid(self.rewards)
         rows[0] = np.count_nonzero(rewards) / actions.size, np.bincount(actions.ravel()).max() / actions.size
         return 1
 

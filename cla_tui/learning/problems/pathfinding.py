@@ -15,10 +15,11 @@ from cla_tui.core.types import Array, Files
 from cla_tui.core.view import Panel
 from cla_tui.kernels.simd import LANES, aligned_zeros
 from cla_tui.learning.formats.maps import BLOCKED, LAND, last_room, maze, read_map
-from cla_tui.learning.grid import REWARDED, Grid, GridParameters, alpha_parameter, check_size
+from cla_tui.learning.grid import REWARDED, Grid, check_size
+from cla_tui.learning.parameters import GridParameters, alpha_parameter
 from cla_tui.learning.problems import routing
 from cla_tui.learning.problems.routing import DIAGONAL, INFINITE, UNIT, RoutingMap
-from cla_tui.learning.schemes import probabilities
+from cla_tui.learning.topologies.lattice import Lattice
 from cla_tui.learning.topologies.padded_layout import MOORE, NOBODY
 from cla_tui.learning.view import GridView, picture
 
@@ -41,8 +42,7 @@ class Pathfinding(Grid[PathfindingParameters]):
     metrics = (_LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
 
     def __init__(self, params: PathfindingParameters, files: Files) -> None:
-        super().__init__(params, files, params.moves)
-        self.directions = MOORE[: params.moves]
+        super().__init__(params, files, Lattice(params.width, params.height, MOORE[: params.moves]), params.moves)
         self.terrain = self.layout.array(BLOCKED)
         self.layout.grid(self.terrain)[:] = (
             read_map(files["map"], params.map) if params.map else maze(params.width, params.height, params.seed)
@@ -86,7 +86,7 @@ class Pathfinding(Grid[PathfindingParameters]):
 
     def _survey(self) -> None:
         """Work out all that follows from the terrain and the goal."""
-        layout, offsets = self.layout, self.layout.offsets(self.directions)
+        layout, offsets = self.layout, self.layout.offsets(self.topology.directions)
         ends = self._free_cell("start", self.params.start), self._free_cell("goal", self.params.goal)
         layout.grid(self.absent)[:] = (layout.grid(self.terrain) == BLOCKED) * np.uint8(NOBODY)
         exits, free = layout.array(0), int(np.count_nonzero(self.terrain))
@@ -126,7 +126,7 @@ class Pathfinding(Grid[PathfindingParameters]):
         return self.is_solved()
 
     def is_solved(self) -> bool:
-        return bool(self.latest[0] == self.routing_map.shortest / UNIT) and not self.painted
+        return bool(self.latest[0] == self.routing_map.shortest / UNIT) and not self.painted.size
 
     def action_names(self) -> tuple[str, ...]:
         return ("N", "E", "S", "W", "NE", "SE", "SW", "NW")[: self.action_count]
@@ -144,7 +144,7 @@ class Pathfinding(Grid[PathfindingParameters]):
                 raise InputError(f"Cannot paint {quoted(brush)} on the start or the goal.")
             cells = cells[(self.terrain[cells] == BLOCKED) != is_wall]
             self.terrain[cells], self.costs[cells], self.actions[cells] = BLOCKED if is_wall else LAND, INFINITE, NOBODY
-            probabilities.lean(self.beliefs, self.action_count, cells - self.layout.begin, 0, 1 / self.action_count)
+            self.scheme.probabilities.lean(cells, 0, 1 / self.action_count)
             self.mark_painted(cells)
             self._survey()
         self.awake.fill(1)

@@ -8,7 +8,8 @@ from cla_tui.core.types import Array
 from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.randomness import substream
 from cla_tui.kernels.simd import LANES, Vector, convert, lane_numbers, load, pack, splat, store, total, where
-from cla_tui.learning.schemes.linear import Automata, choose_of_many, learn_of_many
+from cla_tui.learning.automata import Automata, choice_of_many, everyone, first_row
+from cla_tui.learning.schemes.linear import learn_of_many
 from cla_tui.learning.topologies.lattice import Offsets
 
 UNIT = 1 << 36
@@ -106,8 +107,8 @@ def _settled(cells: Automata, at: int) -> bool:
     restless = load(cells.rewards, at) == 0
     chosen = convert(load(cells.actions, at), np.uint32)
     for action in range(cells.action_count):
-        belief = load(cells.beliefs, (at - cells.begin) // LANES * cells.action_count + action)
-        restless |= (chosen != action) & (belief != 0)
+        probability = load(cells.probabilities, first_row(cells, at) + action)
+        restless |= (chosen != action) & (probability != 0)
     return pack(restless & (load(cells.absent, at) == 0)) == 0
 
 
@@ -136,7 +137,7 @@ def epochs(
     free = rewarded = reached = listed = 0
     for at in range(cells.begin, cells.end, LANES):
         free += total(load(cells.absent, at) == 0)
-        rewarded += total((load(cells.rewards, at) & 1) != 0)
+        rewarded += total(load(cells.rewards, at) != 0)
         reached += total(load(costs, at) < INFINITE)
         if awake[at // LANES]:
             agenda[listed], listed = at, listed + 1
@@ -144,10 +145,10 @@ def epochs(
         key, judged, listed = substream(cells.key, done + row + 1), listed, 0
         for turn in range(judged):
             at = agenda[turn]
-            rewarded -= total((load(cells.rewards, at) & 1) != 0)
-            choose_of_many(cells, key, at)
+            rewarded -= total(load(cells.rewards, at) != 0)
+            store(cells.actions, at, choice_of_many(cells, key, at))
             announced = _judge(cells, routing_map, costs, at)
-            learn_of_many(cells, at)
+            learn_of_many(cells, at, everyone())
             rewarded += total(load(cells.rewards, at) != 0)
             if pack(announced != load(costs, at)) or not _settled(cells, at):
                 store(news, listed, announced)

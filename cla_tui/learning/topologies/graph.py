@@ -1,6 +1,6 @@
 """Any graph."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,14 +17,14 @@ class Graph:
     firsts: Array
     adjacent: Array
     self_loops: int
-    names: Sequence[str] | None = None  # without them, the nodes are 1 to n
+    names: Sequence[Hashable] | None = None  # without them, the nodes are 1 to n
     notes: tuple[str, ...] = ()  # what users should know about how it was read
 
     @property
     def nodes(self) -> int:
         return len(self.firsts) - 1
 
-    def name(self, node: int) -> int | str:
+    def name(self, node: int) -> Hashable:
         return node + 1 if self.names is None else self.names[node]
 
     def neighbors(self, node: int) -> Array:

@@ -1,13 +1,22 @@
-"""What the judges on a lattice share, 64 cells at a time."""
+"""A grid with edges, whose judges work on 64 cells at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
 
 from cla_tui.core.types import Array
 from cla_tui.kernels.jit import inlined
-from cla_tui.kernels.simd import BYTE_LANES, Vector, load_bytes, where
-from cla_tui.learning.schemes.linear import Automata, choose
+from cla_tui.kernels.simd import Vector, load_bytes, where
+from cla_tui.learning.topologies.padded_layout import MOORE, PaddedLayout
+from cla_tui.learning.topologies.topology import Topology
 
 Offsets = tuple[int, ...]
 
-_BAND = 131072
+
+class LatticeLinks(NamedTuple):
+    offsets: Offsets
+    width: int
+    height: int
 
 
 @inlined
@@ -19,15 +28,12 @@ def neighbors_on(action: Vector, actions: Array, at: int, offsets: Offsets) -> V
     return count
 
 
-@inlined
-def band_size(cells: Automata) -> int:
-    """Cells to take through a whole epoch at a time, so that a large grid is fetched from memory once, not thrice."""
-    return max(_BAND // cells.action_count // BYTE_LANES, 1) * BYTE_LANES
+class Lattice(Topology):
+    links: LatticeLinks
 
+    def __init__(self, width: int, height: int, directions: tuple[tuple[int, int], ...] = MOORE) -> None:
+        self.layout, self.directions = PaddedLayout(width, height), directions
+        self.links = LatticeLinks(self.layout.offsets(directions), width, height)
 
-@inlined
-def choose_ahead(cells: Automata, epoch: int, chosen: int, end: int) -> int:
-    """Choose from `chosen` on, two rows past `end`, so that a band can be judged. Gives the new `chosen`."""
-    ahead = min(end + 2 * cells.begin, cells.end)
-    choose(cells, epoch, chosen, ahead)
-    return ahead
+    def neighbors(self, cell: int) -> Array:
+        return cell + np.array(self.links.offsets)
