@@ -1,5 +1,6 @@
 """The Python interface. Keyword arguments beyond those named are parameters, as for `--set`."""
 
+import warnings
 from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -29,7 +30,7 @@ def load(source: Source = "consensus", **params: Any) -> Run:
 
 
 def evaluate(
-    source: Source,
+    source: Source | None = None,
     rules: Any = None,
     *,
     test_cases: int | None = None,
@@ -37,11 +38,19 @@ def evaluate(
     jobs: int | None = None,
     **params: Any,
 ) -> "Evaluation":
-    """Score an automaton on fresh starts, or with `exact` on every start. A saved run brings its own rules."""
-    from cla_tui.runs.opened_rules import evaluations, open_automaton
+    """Score an automaton on fresh starts, or with `exact` on every start.
 
-    ring = open_automaton(source, _overrides(params if rules is None else {**params, "rules": rules}), "evaluate").ring
-    return deque(evaluations(ring, test_cases, exact, jobs), maxlen=1)[0]
+    A saved run brings its own rules, and named rules bring their own task.
+    """
+    from cla_tui.runs.opened_rules import check_exact, evaluations, open_automaton
+
+    overrides = _overrides(params if rules is None else {**params, "rules": rules})
+    if exact:
+        check_exact(test_cases, overrides)
+    opened = open_automaton(source, overrides, "evaluate")
+    for note in opened.notes:
+        warnings.warn(note, stacklevel=2)
+    return deque(evaluations(opened, test_cases, exact, jobs), maxlen=1)[0]
 
 
 def trace(rules: Any, start: str | Sequence[int], ticks: int | None = None, radius: int | None = None) -> Array:
@@ -55,11 +64,9 @@ def search(
     source: Source, *, seconds: float | None = None, rounds: int | None = None, jobs: int | None = None, **params: Any
 ) -> "Found":
     """The best automaton that it finds in so many seconds (20 by default) or rounds."""
-    from cla_tui.evolving.algorithms.search import Search
     from cla_tui.runs.opened_rules import open_search
 
-    ring = open_search(source, _overrides(params)).ring
-    hunt = Search(ring.task, ring.params, jobs)
+    hunt = open_search(source, _overrides(params), jobs).search
     hunt.run(seconds, rounds)
     return hunt.found()
 

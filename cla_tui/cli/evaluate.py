@@ -1,24 +1,26 @@
-"""Score an automaton. `precision` is the mean cell score, and `solved` the share of cases that are wholly right."""
+"""Score an automaton. `precision` is the mean cell score, and `solved` the share of cases that are wholly right.
+
+Without a SOURCE, named rules such as gkl are tested on their own task and conditions.
+"""
 
 import argparse
 import dataclasses
 import shlex
 import sys
-from typing import Any
 
 from cla_tui.cli import output
+from cla_tui.cli.delivery import Delivery
 from cla_tui.cli.options import Parser, overrides
 from cla_tui.core.abilities import Evaluation
 from cla_tui.core.metrics import percent
 from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.evolving.evaluation.exact import MAX_CELLS, ExactEvaluation
-from cla_tui.evolving.ring import Ring
-from cla_tui.runs.opened_rules import evaluations, open_automaton
+from cla_tui.runs.opened_rules import OpenedAutomaton, check_exact, evaluations, open_automaton
 
 
 def configure(parser: Parser) -> None:
-    parser.add_source()
+    parser.add_source(optional=True)
     parser.add_rules()
     parser.add_checked("--test-cases", TEST_CASES, "N", "fresh starts to test on (default 100,000)")
     parser.add_flag("--exact", f"run every start, for up to {MAX_CELLS} cells")
@@ -26,7 +28,7 @@ def configure(parser: Parser) -> None:
     parser.add_flag("--json", "print the result as JSON")
 
 
-def _print_details(ring: Ring, result: ExactEvaluation) -> None:
+def _print_details(opened: OpenedAutomaton, result: ExactEvaluation) -> None:
     print("\nSolved, by the number of ones in the start:")
     if sys.stdout.isatty():
         output.print_bars(
@@ -37,45 +39,45 @@ def _print_details(ring: Ring, result: ExactEvaluation) -> None:
             {str(ones): "tie" if s is None else percent(s, 2) for ones, s in enumerate(result.solved_by_ones)}
         )
     if result.failing_start:
-        words = [
-            "trace",
-            ring.params.problem,
-            "--rules",
-            ring.automaton().short(),
-            "--ticks",
-            str(ring.params.ticks),
-        ]
+        params = opened.task.params
+        words = ["trace", params.problem, "--rules", opened.rules.short(), "--ticks", str(params.ticks)]
         print(f"\nA start that fails:\n{shlex.join(['cla-tui', *words, '--start', result.failing_start])}")
 
 
-def _report(ring: Ring, values: dict[str, Any], result: Evaluation, as_json: bool) -> None:
+def _report(opened: OpenedAutomaton, result: Evaluation, as_json: bool) -> None:
+    is_exact, params = isinstance(result, ExactEvaluation), opened.task.params
+    values = {key: value for key, value in opened.values.items() if (key, is_exact) != ("seed", True)}
     if as_json:
-        output.print_json(dataclasses.asdict(result) | {"params": values})
+        notes = {"notes": opened.notes} if opened.notes else {}
+        output.print_json(dataclasses.asdict(result) | {"params": values} | notes)
         return
-    is_exact = isinstance(result, ExactEvaluation)
-    shown = {key: value for key, value in values.items() if key != "rules" and (key, is_exact) != ("seed", True)}
-    exactly = f"all {result.cases:,} starts, weighted as {ring.params.starts} ones, {ring.params.ticks:,} ticks"
+    exactly = f"all {result.cases:,} starts, weighted as {params.starts} ones, {params.ticks:,} ticks"
     output.print_fields(
-        output.parameter_fields(shown)
-        | output.rule_fields(ring.automaton())
-        | output.test_fields(result, exactly if is_exact else ring.conditions(result.cases))
+        output.parameter_fields({key: value for key, value in values.items() if key != "rules"})
+        | output.rule_fields(opened.rules)
+        | output.test_fields(result, exactly if is_exact else opened.task.conditions(result.cases))
         | {"solved cases": f"{result.solved_cases:,} of {result.cases:,}"}
+        | ({"note": " ".join(opened.notes)} if opened.notes else {})
     )
     if isinstance(result, ExactEvaluation):
-        _print_details(ring, result)
+        _print_details(opened, result)
 
 
 def execute(arguments: argparse.Namespace) -> int:
     changes, result = overrides(arguments, "rules"), None
+    if arguments.exact:
+        check_exact(arguments.test_cases, changes)
+
+    def report() -> None:
+        if result:
+            _report(opened, result, arguments.json)
+
     try:
-        with output.progress_bar("Testing") as progress:
+        with Delivery(report), output.progress_bar("Testing") as progress:
             opened = open_automaton(arguments.source, changes, "evaluate", progress)
-            for so_far in evaluations(opened.ring, arguments.test_cases, arguments.exact, arguments.jobs, progress):
+            for so_far in evaluations(opened, arguments.test_cases, arguments.exact, arguments.jobs, progress):
                 result = so_far
     except KeyboardInterrupt:
         print("Interrupted. These figures are for the cases run so far." if result else "Interrupted.", file=sys.stderr)
         raise
-    finally:
-        if result:
-            _report(opened.ring, opened.values, result, arguments.json)
     return 0

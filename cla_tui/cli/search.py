@@ -1,19 +1,18 @@
-"""TerminalAbilities for the best automaton: many evolutions from random rules, then selection and refinement.
+"""Look for the best automaton: many evolutions from random rules, then selection and refinement.
 
 The figures come from fresh cases. The same seed and --rounds give the same result on any machine.
 """
 
 import argparse
 import sys
-from typing import Any
 
 from cla_tui import exports
 from cla_tui.cli import output
+from cla_tui.cli.delivery import Delivery, NothingToWriteError, Output
 from cla_tui.cli.options import Parser, check_outputs, overrides
 from cla_tui.core.parallel import JOBS
-from cla_tui.evolving.algorithms.search import ROUNDS, SECONDS, Found, Search
-from cla_tui.evolving.ring import Ring
-from cla_tui.runs.opened_rules import open_search
+from cla_tui.evolving.algorithms.search import ROUNDS, SECONDS, Found, check_length
+from cla_tui.runs.opened_rules import OpenedSearch, open_search
 
 
 def configure(parser: Parser) -> None:
@@ -25,8 +24,9 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--output", metavar="F", help="write the rules as text")
 
 
-def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], found: Found) -> None:
-    if arguments.json:
+def _report(opened: OpenedSearch, found: Found, as_json: bool) -> None:
+    values = opened.values
+    if as_json:
         heading = {"problem": values["problem"], "seed": found.seed, "rounds": found.rounds, "params": values}
         result = {
             "rules": str(found.rules),
@@ -39,24 +39,31 @@ def _report(arguments: argparse.Namespace, ring: Ring, values: dict[str, Any], f
         if found.is_perfect:
             rounds += ", and it stopped because these rules solve every start"
         fields = output.parameter_fields(values) | {"rounds": rounds} | output.rule_fields(found.rules)
-        output.print_fields(fields | output.test_fields(found.test, ring.conditions(found.test.cases)))
-    if arguments.output:
-        exports.write_text(arguments.output, f"{found.rules}\n")
+        output.print_fields(fields | output.test_fields(found.test, opened.task.conditions(found.test.cases)))
 
 
 def execute(arguments: argparse.Namespace) -> int:
     with output.progress_bar("Searching"):
-        opened = open_search(arguments.source, overrides(arguments))
+        opened = open_search(arguments.source, overrides(arguments), arguments.jobs)
     check_outputs([(arguments.output, None)], opened.paths)
-    ring, values = opened.ring, opened.values
-    search = Search(ring.task, ring.params, arguments.jobs)
+    check_length(arguments.seconds, arguments.rounds)
+    search = opened.search
+
+    def write(path: str) -> None:
+        if not search.rounds:
+            raise NothingToWriteError("no round was finished.")
+        exports.write_text(path, f"{search.rules()}\n")
+
+    def report() -> None:
+        if search.rounds:
+            _report(opened, search.found(), arguments.json)
+        else:
+            print(f"seed {opened.values['seed']}", file=sys.stderr)
+
     try:
-        with output.progress_bar("Searching") as progress:
+        with Delivery(report, Output(arguments.output, write)), output.progress_bar("Searching") as progress:
             search.run(arguments.seconds, arguments.rounds, progress)
     except KeyboardInterrupt:
         print(f"Interrupted after {search.rounds} rounds.", file=sys.stderr)
         raise
-    finally:
-        if search.rounds:
-            _report(arguments, ring, values, search.found())
     return 0

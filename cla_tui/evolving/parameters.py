@@ -1,16 +1,21 @@
 """The parameters of a ring."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, one_two_five, parameter
 from cla_tui.core.types import Files
 from cla_tui.evolving.notation import MAX_CELLS, Rules, RulesDomain, read_rules
+from cla_tui.evolving.space import Space
+from cla_tui.evolving.tasks import TASKS
+from cla_tui.evolving.tasks.task import Task
 
 MAX_UPDATES = 10**12
 TICKS = Whole(1, 100_000)
 RADIUS = Whole(1, 3)
+CONDITIONS = ("problem", "cells", "rows", "ticks", "starts")
 ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep")
 
 
@@ -24,6 +29,16 @@ class RingParameters(Parameters):
     starts: str = parameter("skewed", Choice("skewed", "uniform", "coin"), "How starts are drawn. coin for sync.")
     keep: str = parameter("best", Choice("best", "last"), "Which generation is the result.", Change.FREE)
     rules: str = parameter("", RulesDomain(), "Rules to evolve from. Without them, random ones.")
+    method: str = parameter("cellular", Choice("cellular", "genetic"), "A rule for each cell, or one for all.")
+
+    @property
+    def space(self) -> Space:
+        return Space(self.cells, 1, self.radius)
+
+
+def task_class(params: RingParameters) -> type[Task]:
+    module, name = TASKS.get(params.problem, "own:OwnTask").split(":")
+    return getattr(import_module(f"cla_tui.evolving.tasks.{module}"), name)
 
 
 def resolve(params: RingParameters, files: Files) -> Resolution:
@@ -31,8 +46,10 @@ def resolve(params: RingParameters, files: Files) -> Resolution:
     if params.rules:
         written = read_rules(params.rules, files.get("rules"))
         fixed = {key: value for key in ("cells", "radius") if (value := getattr(written, key))}
-    defaults = {"ticks": fixed.get("cells", params.cells), "starts": "coin" if params.problem == "sync" else "skewed"}
-    return Resolution(defaults, fixed, cause="rules")
+    defaults: dict[str, object] = {"ticks": fixed.get("cells", params.cells)}
+    if starts := task_class(params).usual_starts:
+        return Resolution(defaults | {"starts": starts}, fixed, cause="rules")
+    return Resolution(defaults, fixed, ("starts",), "your own problem or rules")
 
 
 def given_rules(params: RingParameters, files: Files) -> Rules | None:

@@ -1,73 +1,130 @@
-"""Opening a ring to evaluate, trace or search, rather than to evolve."""
+"""Opening a task to evaluate, trace or search, rather than to evolve."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from cla_tui.core.abilities import Evaluation, Testable
-from cla_tui.core.errors import InputError, plain
+from cla_tui.core.abilities import Evaluation
+from cla_tui.core.errors import InputError, option, plain
 from cla_tui.core.progress import Progress, no_progress
+from cla_tui.evolving.abilities import Searchable
+from cla_tui.evolving.algorithms.search import Search
 from cla_tui.evolving.evaluation.exact import check_enumerable, every_start
-from cla_tui.evolving.parameters import ONLY_FOR_EVOLVING
-from cla_tui.evolving.ring import Ring
+from cla_tui.evolving.evaluation.sampling import testing
+from cla_tui.evolving.notation import Rules, named_rules
+from cla_tui.evolving.parameters import CONDITIONS, ONLY_FOR_EVOLVING, given_rules
+from cla_tui.evolving.tasks.task import Task
 from cla_tui.registry import is_own
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.run import Run
-from cla_tui.runs.settings import Setting, refuse, settings
+from cla_tui.runs.settings import Setting, refuse, resolve, settings
 from cla_tui.runs.sources import Source, is_saved, new_recipe, open_source
+
+
+@dataclass(frozen=True)
+class OpenedAutomaton:
+    task: Task
+    rules: Rules
+    values: dict[str, Any]  # the parameters that matter when nothing evolves
+    paths: list[str]  # of the files that were read
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class OpenedSearch:
+    task: Task
+    search: Search
+    values: dict[str, Any]
+    paths: list[str]
+
+
+def _searchable(recipe: Recipe, command: str) -> type[Searchable]:
+    if not issubclass(recipe.model, Searchable):
+        raise InputError(f"{command} is for rings, such as density and sync, but {plain(recipe.name)} has no rules.")
+    return recipe.model
 
 
 def _source_recipe(source: Source, overrides: Sequence[Setting], command: str) -> Recipe:
     recipe = new_recipe(source, [setting for setting in overrides if setting.key == "problem"])
-    if not issubclass(recipe.model, Testable):
-        raise InputError(f"{command} is for rings, such as density and sync, but {plain(source)} is a grid.")
+    _searchable(recipe, command)
     return recipe
 
 
-@dataclass(frozen=True)
-class Opened:
-    ring: Ring
-    values: dict[str, Any]  # the parameters that matter when nothing evolves
-    paths: list[str]  # of the files that were read
+def _values(recipe: Recipe, *left_out: str) -> dict[str, Any]:
+    return {key: value for key, value in recipe.values().items() if key not in (*ONLY_FOR_EVOLVING, *left_out)}
 
 
-def _opened(source: Source, recipe: Recipe) -> Opened:
-    values = {key: value for key, value in recipe.values().items() if key not in ONLY_FOR_EVOLVING}
-    return Opened(Ring(recipe.params, recipe.files), values, [str(source), *recipe.paths()])
+def _named_recipe(name: str, overrides: Sequence[Setting]) -> Recipe:
+    own = {**named_rules()[name]["settings"], "rules": name}
+    return resolve(name, [*settings(own, "its name", explicit=False), *overrides])
+
+
+def _other_conditions(recipe: Recipe, overrides: Sequence[Setting]) -> list[str]:
+    """A named automaton was made for one task, size and kind of start. What the user set is no surprise."""
+    if (name := recipe.params.rules.lower()) not in named_rules():
+        return []
+    chosen = [replace(s, explicit=s.key == "cells") for s in overrides if s.key in CONDITIONS and s.key != "problem"]
+    own, here = _named_recipe(name, [Setting("cases", 1, name), *chosen]).values(), recipe.values()
+    keys = [key for key in CONDITIONS if key in own and key in here and own[key] != here[key]]
+    if not keys:
+        return []
+    made_for, used = (" ".join(f"{key}={values[key]}" for key in keys) for values in (own, here))
+    return [f"{name} was made for {made_for}, but this is {used}. Leave the source out to use its own conditions."]
 
 
 def open_automaton(
-    source: Source, overrides: Sequence[Setting], command: str, progress: Progress = no_progress
-) -> Opened:
-    """A ring with the rules that the overrides give, or else with the source's own."""
-    _source_recipe(source, overrides, command)
-    if is_saved(source) and all(setting.key != "rules" for setting in overrides):
+    source: Source | None, overrides: Sequence[Setting], command: str, progress: Progress = no_progress
+) -> OpenedAutomaton:
+    """The rules that the overrides give, or else the source's own. Named rules need no source."""
+    name = next((str(setting.value).strip().lower() for setting in overrides if setting.key == "rules"), None)
+    if source is not None:
+        _source_recipe(source, overrides, command)
+    if source is not None and is_saved(source) and name is None:
         own = [s for s in overrides if s.key == "keep" or (s.key == "problem" and is_own(s.value))]
         rules = Run(open_source(source, own), whole_history=False, progress=progress).rules
         overrides = [*(s for s in overrides if s.key != "keep"), Setting("rules", rules, plain(source))]
-    refuse(ONLY_FOR_EVOLVING, overrides, command)
-    # Nothing evolves, so a preset's number of cases must not count against the limit on a generation's work.
-    recipe = new_recipe(source, [Setting("cases", 1, command), *overrides])
-    if not recipe.params.rules:
-        raise InputError(f"{command} needs an automaton: add --rules, or give a saved run.")
-    return _opened(source, recipe)
+    refuse([*ONLY_FOR_EVOLVING, "method"], overrides, command)
+    # Nothing evolves, so neither a preset's method nor its number of cases may stand in the way.
+    overrides = [*settings({"cases": 1, "method": "cellular"}, command, explicit=False), *overrides]
+    if source is not None:
+        recipe = new_recipe(source, overrides)
+    elif name in named_rules():
+        recipe = _named_recipe(str(name), overrides)
+    else:
+        raise InputError(
+            f"{command} needs a source such as density, or else {option('rules')} with a name such as gkl."
+        )
+    task = _searchable(recipe, command).new_task(recipe.params, recipe.files)
+    if (given := given_rules(recipe.params, recipe.files)) is None:
+        raise InputError(f"{command} needs an automaton: add {option('rules')}, or give a saved run.")
+    paths, notes = [str(source or ""), *recipe.paths()], [] if source is None else _other_conditions(recipe, overrides)
+    return OpenedAutomaton(task, given, _values(recipe, "method"), paths, notes)
 
 
-def open_search(source: Source, overrides: Sequence[Setting]) -> Opened:
+def open_search(source: Source, overrides: Sequence[Setting], jobs: int | None) -> OpenedSearch:
     """The source's own rules give only the size and the radius."""
     refuse(["rules"], overrides, "search, which starts from random rules")
     refuse(ONLY_FOR_EVOLVING, overrides, "search")
-    implied = {**_source_recipe(source, overrides, "search").resolution.fixed, "rules": ""}
-    return _opened(source, new_recipe(source, [*settings(implied, plain(source), explicit=False), *overrides]))
+    implied = {**_source_recipe(source, overrides, "search").resolution.fixed, "rules": "", "cases": 1}
+    recipe = new_recipe(source, [*settings(implied, plain(source), explicit=False), *overrides])
+    model = _searchable(recipe, "search")
+    task = model.new_task(recipe.params, recipe.files)
+    search = Search(task, model.new_searcher(task), jobs)
+    return OpenedSearch(task, search, _values(recipe), [str(source), *recipe.paths()])
+
+
+def check_exact(cases: object, overrides: Sequence[Setting]) -> None:
+    given = {"test_cases": cases is not None, "seed": any(setting.key == "seed" for setting in overrides)}
+    for name in filter(given.get, given):
+        raise InputError(f"{option(name)} has no effect with {option('exact')}, which runs every start. Leave one out.")
 
 
 def evaluations(
-    ring: Ring, cases: int | None, exact: bool, jobs: int | None, progress: Progress = no_progress
+    opened: OpenedAutomaton, cases: int | None, exact: bool, jobs: int | None, progress: Progress = no_progress
 ) -> Iterator[Evaluation]:
     """Figures that are valid so far. The last is the whole."""
-    if exact and cases is not None:
-        raise InputError("--test-cases has no effect with --exact, which runs every start. Leave one out.")
+    task, tables = opened.task, opened.rules.tables()
     if exact:
-        yield every_start(check_enumerable(ring.task), ring.result(), progress, ring.task.threads(jobs))
+        yield every_start(check_enumerable(task), tables, progress, task.threads(jobs))
     else:
-        yield from ring.testing(cases, jobs, progress)
+        yield from testing(task, tables, task.params.seed, cases, jobs, progress)

@@ -14,7 +14,7 @@ from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import BLOCK, space_time
 from cla_tui.evolving.notation import RulesDomain, read_bits, read_rules, spell_bits
 from cla_tui.evolving.parameters import RADIUS, TICKS
-from cla_tui.evolving.ring import Ring
+from cla_tui.evolving.tasks.task import Task
 from cla_tui.kernels.randomness import Purpose, stream
 from cla_tui.runs.opened_rules import open_automaton
 from cla_tui.runs.settings import Setting, refuse
@@ -50,10 +50,10 @@ def trace_rules(rules: Any, start: Any, ticks: Any = None, radius: Any = None) -
     return space_time(written.on(len(bits), radius).tables(), bits, ticks)
 
 
-def _cases(ring: Ring, starts: Iterator[Array]) -> Iterator[Case]:
+def _cases(task: Task, tables: Array, starts: Iterator[Array]) -> Iterator[Case]:
     for start in starts:
-        verdict = _VERDICTS[ring.task.solves(ring.result(), start)]
-        yield Case(ring.task.question(start), space_time(ring.result(), start, ring.params.ticks), *verdict)
+        verdict = _VERDICTS[task.solves(tables, start)]
+        yield Case(task.question(start), space_time(tables, start, task.params.ticks), *verdict)
 
 
 def trace_task(
@@ -65,12 +65,12 @@ def trace_task(
         refuse(["starts"], overrides, "a trace of a given start")
         overrides = [Setting("cells", len(bits), "the length of --start"), *overrides]
     opened = open_automaton(source, overrides, "trace")
-    ring = opened.ring
-    _check_size(ring.params.cells, ring.params.ticks, count)
+    task, tables = opened.task, opened.rules.tables()
+    _check_size(task.params.cells, task.params.ticks, count)
     if start is None:
-        key, blocks = stream(ring.params.seed, Purpose.TESTING), range(-(-count // BLOCK))
-        return _cases(ring, (row for block in blocks for row in ring.task.starts(key, block, count))), opened.values
-    if len(bits) != ring.params.cells:
-        raise InputError(f"cells = {ring.params.cells} conflicts with --start, which has {len(bits)}.")
+        key, blocks = stream(task.params.seed, Purpose.TESTING), range(-(-count // BLOCK))
+        return _cases(task, tables, (row for block in blocks for row in task.starts(key, block, count))), opened.values
+    if len(bits) != task.params.cells:
+        raise InputError(f"cells = {task.params.cells} conflicts with --start, which has {len(bits)}.")
     values = {key: value for key, value in opened.values.items() if key not in ("seed", "starts")}
-    return _cases(ring, iter([bits])), values
+    return _cases(task, tables, iter([bits])), values

@@ -119,7 +119,7 @@ def test_record_rules(name):
 
 
 def test_figures_do_not_depend_on_the_number_of_threads():
-    results = [cla_tui.evaluate("density", "gkl", cells=99, seed=1, test_cases=300_001, jobs=jobs) for jobs in (1, 3)]
+    results = [cla_tui.evaluate(rules="gkl", cells=99, seed=1, test_cases=300_001, jobs=jobs) for jobs in (1, 3)]
     assert results[0] == results[1]
 
 

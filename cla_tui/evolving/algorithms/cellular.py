@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.evolving.engine.scoring import ScoringWorkspace, score_cells
-from cla_tui.evolving.engine.ticking import write_program
+from cla_tui.evolving.space import Space
 from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.randomness import Purpose, fill_shares, share_buffer, shares, stream, substream
 
@@ -28,6 +27,7 @@ class Population(NamedTuple):
     record: Array  # its mean fitness and its number
     tags: Array  # for pictures, in row `generation % REMEMBERED`: a byte that stands for each cell's rule
     shades: Array  # and its fitness
+    neighbors: Array
     draws: Array
     cases: int
     most_points: int
@@ -40,7 +40,9 @@ def random_tables(key: int, cells: int, size: int) -> Array:
     return (shares(key, cells * size) < 0.5).view(np.uint8).reshape(cells, size)
 
 
-def new_population(tables: Array, cases: int, points_a_case: int, mutation: float, seed: int) -> Population:
+def new_population(
+    space: Space, tables: Array, cases: int, points_a_case: int, mutation: float, seed: int
+) -> Population:
     cells, size = tables.shape
     population = Population(
         rules=tables.copy(),
@@ -50,6 +52,7 @@ def new_population(tables: Array, cases: int, points_a_case: int, mutation: floa
         record=np.array([-1.0, 0.0]),
         tags=np.zeros((REMEMBERED, cells), np.uint8),
         shades=np.zeros((REMEMBERED, cells), np.uint8),
+        neighbors=space.neighbors(),
         draws=share_buffer(cells * (_FLIPS + size)),
         cases=cases,
         most_points=cases * points_a_case,
@@ -81,12 +84,12 @@ def copy_tables(source: Array, target: Array) -> None:
 
 
 @inlined
-def _fitter_neighbor(points: Array, cell: int, radius: int, which: int) -> tuple[int, int]:
-    """How many neighbors are strictly fitter, and the one at place `which` among them, from the left."""
-    cells, count, found = len(points), 0, cell
-    for place in range(cell - radius, cell + radius + 1):
-        neighbor = place - cells if place >= cells else place + cells if place < 0 else place
-        fitter = points[neighbor] > points[cell]
+def _fitter_neighbor(ring: Population, cell: int, which: int) -> tuple[int, int]:
+    """How many neighbors are strictly fitter, and the one at place `which` among them."""
+    count, found = 0, cell
+    for place in range(ring.neighbors.shape[1]):
+        neighbor = ring.neighbors[cell, place]
+        fitter = ring.points[neighbor] > ring.points[cell]
         found = neighbor if fitter and count == which else found
         count += fitter
     return count, found
@@ -95,17 +98,16 @@ def _fitter_neighbor(points: Array, cell: int, radius: int, which: int) -> tuple
 @inlined
 def _breed(ring: Population, generation: int) -> None:
     cells, size = ring.rules.shape
-    radius = 1 if size == 8 else 2 if size == 32 else 3
     fill_shares(substream(ring.breeding_key, generation), ring.draws)
     for cell in range(cells):
         draws = ring.draws[cell * (_FLIPS + size) :]
-        fitter, parent = _fitter_neighbor(ring.points, cell, radius, 0)
+        fitter, parent = _fitter_neighbor(ring, cell, 0)
         mate, cut = parent, 1 + int(draws[_CUT] * (size - 1))
         if fitter > 1:
             first = int(draws[_PARENT] * fitter)
             second = int(draws[_MATE] * (fitter - 1))
-            parent = _fitter_neighbor(ring.points, cell, radius, first)[1]
-            mate = _fitter_neighbor(ring.points, cell, radius, second + (second >= first))[1]
+            parent = _fitter_neighbor(ring, cell, first)[1]
+            mate = _fitter_neighbor(ring, cell, second + (second >= first))[1]
         mutation = ring.mutation if fitter else 0.0
         for entry in range(size):
             inherited = ring.rules[parent if entry < cut else mate, entry]
@@ -127,11 +129,3 @@ def conclude(ring: Population, generation: int, metrics: Array) -> None:
         copy_tables(ring.rules, ring.champion)
     metrics[0], metrics[1] = fitness, ring.record[0]
     _breed(ring, generation)
-
-
-@kernel
-def generations(ring: Population, workspace: ScoringWorkspace, program: Array, done: int, rows: Array) -> None:
-    for row in range(len(rows)):
-        write_program(ring.offspring, program)
-        score_cells(workspace, program, substream(ring.training_key, done + row + 1), ring.cases, ring.points)
-        conclude(ring, done + row + 1, rows[row])

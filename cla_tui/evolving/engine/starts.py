@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.kernels.jit import kernel
+from cla_tui.evolving.engine.workspace import ScoringWorkspace
+from cla_tui.kernels.jit import inlined
 from cla_tui.kernels.randomness import random_high_bits, random_shares
 from cla_tui.kernels.simd import LANES, load, pack, splat, store, where
 
@@ -40,15 +41,17 @@ def thresholds(chances: Array) -> Array:
     return np.rint(np.cumsum(chances[:-1]) * 2**31).astype(np.uint32)
 
 
-@kernel
-def draw(key: int, thresholds: Array, count: int, row: Array, majority: Array, unplaced: Array) -> None:
-    """Draw `count` starts into `row`, and their majorities. Both are seen as uint16, so 16 cases are one element."""
+@inlined
+def deal_by_ones(workspace: ScoringWorkspace, key: int, count: int) -> None:
+    """Row `n` of a start's answers says whether it has more ones than `bars[n]`."""
+    row, thresholds, unplaced = workspace.start_halves, workspace.thresholds, workspace.unplaced
     cells, groups = len(row), (count + LANES - 1) // LANES
     for group in range(groups):
         number, ones = random_high_bits(key, group * LANES) >> 1, splat(np.float32(0))
         for at in range(cells):
             ones = where(number >= thresholds[at], ones + 1, ones)
-        majority[group] = pack(ones + ones > cells)
+        for at in range(len(workspace.bars)):
+            workspace.answer_halves[at, group] = pack(ones > workspace.bars[at])
         store(unplaced, group, ones)
     for cell in range(cells):
         for group in range(groups):  # Knuth's selection sampling

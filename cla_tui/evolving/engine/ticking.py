@@ -1,4 +1,4 @@
-"""Running a ring on 512 cases at once. A row is uint32 of shape (cells, 16), with one bit a case."""
+"""Running an automaton on 512 cases at once. A row is uint32 of shape (cells, 16), with one bit a case."""
 
 from typing import Any
 
@@ -21,10 +21,13 @@ def new_scratch() -> Array:
     return aligned_zeros((16, LANES), np.uint32)
 
 
-def new_program(tables: Array) -> Array:
-    """Rule tables in the form that `tick` reads. Its number of axes picks the kernel, so only one gets compiled."""
+def new_program(tables: Array, height: int = 1) -> Array:
+    """Tables in the form that `run_ticks` reads. The number of axes picks the kernel, so only one gets compiled."""
     cells, size = tables.shape
-    program = np.empty((cells, 8), np.uint32) if size == 8 else np.empty((cells, size // 32, 8), np.uint8)
+    if height > 1:
+        program: Array = np.empty((height, cells // height, 1, 8), np.uint8)
+    else:
+        program = np.empty((cells, 8), np.uint32) if size == 8 else np.empty((cells, size // 32, 8), np.uint8)
     write_program(tables, program)
     return program
 
@@ -37,11 +40,11 @@ def write_program(tables: Array, program: Array) -> None:
             if program.ndim == 2:
                 program[cell, leaf] = 0xFFFFFFFF if table[leaf] else 0
             else:
-                for tree in range(program.shape[1]):
+                for tree in range(len(table) // 32):
                     code = 0
                     for bit in range(4):
                         code |= (table[32 * tree + 4 * leaf + bit] & 1) << bit
-                    program[cell, tree, leaf] = code
+                    program.flat[len(table) // 4 * cell + 8 * tree + leaf] = code
 
 
 @inlined
@@ -77,6 +80,15 @@ def _store_functions(functions: Array, at: int, high: Vector, if_one: Vector, lo
 
 
 @inlined
+def _store_all_functions(functions: Array, high: Vector, low: Vector) -> None:
+    """The 16 functions of two cells."""
+    _store_functions(functions, 0, high, low ^ low, low)
+    _store_functions(functions, 4, high, ~low, low)
+    _store_functions(functions, 8, high, low, low)
+    _store_functions(functions, 12, high, low | ~low, low)
+
+
+@inlined
 def _pick(high: Vector, middle: Vector, low: Vector, functions: Array, codes: Array) -> Vector:
     lower = load(functions, codes[0]), load(functions, codes[1]), load(functions, codes[2]), load(functions, codes[3])
     upper = load(functions, codes[4]), load(functions, codes[5]), load(functions, codes[6]), load(functions, codes[7])
@@ -92,10 +104,7 @@ def _tick_wide(codes: Array, source: Array, target: Array, functions: Array) -> 
     d, e, f = load(source, (ahead - 3) % cells), load(source, (ahead - 2) % cells), load(source, (ahead - 1) % cells)
     for cell in range(cells):
         g, rule = load(source, ahead), codes[cell]
-        _store_functions(functions, 0, f, g ^ g, g)
-        _store_functions(functions, 4, f, ~g, g)
-        _store_functions(functions, 8, f, g, g)
-        _store_functions(functions, 12, f, g | ~g, g)
+        _store_all_functions(functions, f, g)
         state = _pick(c, d, e, functions, rule[0])
         if trees > 1:
             upper = _select(b, _pick(c, d, e, functions, rule[2]), _pick(c, d, e, functions, rule[3]))
@@ -103,6 +112,20 @@ def _tick_wide(codes: Array, source: Array, target: Array, functions: Array) -> 
         store(target, cell, state)
         a, b, c, d, e, f = b, c, d, e, f, g
         ahead = ahead + 1 if ahead + 1 < cells else 0
+
+
+@inlined
+def _tick_torus(codes: Array, source: Array, target: Array, functions: Array) -> None:
+    """As at radius 2, with north, west, the cell itself, east and south in place of five cells in a line."""
+    height, width = codes.shape[0], codes.shape[1]
+    for y in range(height):
+        row, above, below = y * width, (y - 1 if y else height - 1) * width, (y + 1 if y + 1 < height else 0) * width
+        west, own = load(source, row + width - 1), load(source, row)
+        for x in range(width):
+            east = load(source, row + x + 1 if x + 1 < width else row)
+            _store_all_functions(functions, east, load(source, below + x))
+            store(target, row + x, _pick(load(source, above + x), west, own, functions, codes[y, x, 0]))
+            west, own = own, east
 
 
 @inlined
@@ -120,11 +143,17 @@ def run_ticks(program: Array, rows: Array, scratch: Array, first: int, last: int
         source, target = rows[(tick - 1) % KEPT_ROWS], rows[tick % KEPT_ROWS]
         if program.ndim == 2:
             _tick_narrow(program, source, target)
-        else:
+        elif program.ndim == 3:
             _tick_wide(program, source, target, scratch)
+        else:
+            _tick_torus(program, source, target, scratch)
         # Once every case repeats after two ticks, all four rows already hold what later ticks would put there.
         if (tick - first) % 8 == 7 and _same(rows[0], rows[2]) and _same(rows[1], rows[3]):
             return
+
+
+def blocks_of(cases: int) -> range:
+    return range(-(-cases // BLOCK))
 
 
 def to_row(cases: Array) -> Array:
@@ -146,9 +175,9 @@ def _trace(program: Array, rows: Array, scratch: Array, diagram: Array) -> None:
             diagram[tick, cell] = rows[tick % KEPT_ROWS, cell, 0] & 1
 
 
-def space_time(tables: Array, start: Array, ticks: int) -> Array:
+def space_time(tables: Array, start: Array, ticks: int, height: int = 1) -> Array:
     """One case, with the start first: uint8 of shape (ticks + 1, cells)."""
     rows, diagram = new_rows(len(start)), np.empty((ticks + 1, len(start)), np.uint8)
     rows[0, :, 0] = diagram[0] = start
-    _trace(new_program(tables), rows, new_scratch(), diagram)
+    _trace(new_program(tables, height), rows, new_scratch(), diagram)
     return diagram

@@ -1,21 +1,25 @@
 """How good an automaton is on every start there is."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from cla_tui.core.abilities import Evaluation
-from cla_tui.core.errors import InputError
+from cla_tui.core.errors import InputError, option
 from cla_tui.core.parallel import in_order
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
-from cla_tui.evolving.engine.scoring import COUNTED, MAJORITY, SOLVED, ScoringWorkspace, add_up_marks, play
-from cla_tui.evolving.engine.ticking import BLOCK, new_program, to_row
+from cla_tui.evolving.engine.scoring import add_up_marks, play_kernel
+from cla_tui.evolving.engine.ticking import BLOCK, to_row
+from cla_tui.evolving.engine.workspace import COUNTED, SOLVED, Mark, ScoringWorkspace
 from cla_tui.evolving.evaluation.sampling import blocks_a_call
 from cla_tui.evolving.notation import spell_bits
-from cla_tui.evolving.tasks.task import BuiltInTask, Task
+from cla_tui.evolving.tasks.abilities import Enumerable
+from cla_tui.evolving.tasks.task import Task
 from cla_tui.kernels.jit import kernel
 from cla_tui.kernels.simd import load, pack, popcount, splat, store, total
 
@@ -31,61 +35,79 @@ class ExactEvaluation(Evaluation):
     failing_start: str | None
 
 
-@kernel
-def _enumerate(
-    workspace: ScoringWorkspace, program: Array, varied: Array, by_ones: Array, first: int, last: int, sums: Array
-) -> tuple[int, int]:
-    """Add points and solved cases to `sums`, by number of ones. Gives the block and case of the first failure."""
-    cells, failure = len(program), (-1, 0)
-    for block in range(first, last):
-        fixed_ones = 0
-        for cell in range(cells):
-            bit = (block >> cell - _VARIED) & 1 if cell >= _VARIED else 0
-            store(workspace.rows[0], cell, load(varied, cell) if cell < _VARIED else splat(np.uint32(-bit)))
-            fixed_ones += bit
-        majority = counted = splat(np.uint32(0))
-        for ones in range(len(by_ones)):
-            if 2 * (fixed_ones + ones) > cells:
-                majority |= load(by_ones, ones)
-            if 2 * (fixed_ones + ones) != cells or workspace.is_sync:
-                counted |= load(by_ones, ones)
-        store(workspace.flags, MAJORITY, majority)
-        store(workspace.flags, COUNTED, counted)
-        play(workspace, program)
-        solved, digits = load(workspace.flags, SOLVED), add_up_marks(workspace)
-        for ones in range(len(by_ones)):
-            these, points = load(by_ones, ones), splat(np.uint32(0))
-            for place in range(digits - 1, -1, -1):
-                points += points + popcount(load(workspace.scratch, place) & these)
-            sums[0, fixed_ones + ones] += total(points)
-            sums[1, fixed_ones + ones] += total(popcount(solved & these))
-        if failure[0] < 0 and pack(solved != counted):
-            case = 0
-            while not ((workspace.flags[SOLVED, case // 32] ^ workspace.flags[COUNTED, case // 32]) >> case % 32) & 1:
-                case += 1
-            failure = block, case
-    return failure
+class _Patterns(NamedTuple):
+    varied: Array  # the rows of the cells that vary within a block
+    by_ones: Array  # the cases of a block that have 0, 1, ... ones in those cells
+    has_answer: Array
 
 
-def check_enumerable(task: Task) -> BuiltInTask:
-    if not isinstance(task, BuiltInTask):
-        raise InputError("--exact is for density and sync: it cannot know the odds of your own starts.")
+@cache
+def _enumeration_kernel(mark: Mark) -> Callable[..., tuple[int, int]]:
+    play = play_kernel(mark)
+
+    @kernel
+    def enumerate_starts(
+        workspace: ScoringWorkspace, program: Array, patterns: _Patterns, first: int, last: int, sums: Array
+    ) -> tuple[int, int]:
+        """Add points and solved cases to `sums`, by number of ones. Gives the first failure's block and case."""
+        cells, failure, (varied, by_ones, has_answer) = workspace.rows.shape[1], (-1, 0), patterns
+        for block in range(first, last):
+            fixed_ones = 0
+            for cell in range(cells):
+                bit = (block >> cell - _VARIED) & 1 if cell >= _VARIED else 0
+                store(workspace.rows[0], cell, load(varied, cell) if cell < _VARIED else splat(np.uint32(-bit)))
+                fixed_ones += bit
+            for row in range(len(workspace.bars)):
+                answer = splat(np.uint32(0))
+                for ones in range(len(by_ones)):
+                    if fixed_ones + ones > workspace.bars[row]:
+                        answer |= load(by_ones, ones)
+                store(workspace.answers, row, answer)
+            counted = splat(np.uint32(0))
+            for ones in range(len(by_ones)):
+                if has_answer[fixed_ones + ones]:
+                    counted |= load(by_ones, ones)
+            store(workspace.flags, COUNTED, counted)
+            play(workspace, program)
+            solved, digits = load(workspace.flags, SOLVED), add_up_marks(workspace)
+            for ones in range(len(by_ones)):
+                these, points = load(by_ones, ones), splat(np.uint32(0))
+                for place in range(digits - 1, -1, -1):
+                    points += points + popcount(load(workspace.scratch, place) & these)
+                sums[0, fixed_ones + ones] += total(points)
+                sums[1, fixed_ones + ones] += total(popcount(solved & these))
+            if failure[0] < 0 and pack(solved != counted):
+                case = 0
+                while (
+                    not ((workspace.flags[SOLVED, case // 32] ^ workspace.flags[COUNTED, case // 32]) >> case % 32) & 1
+                ):
+                    case += 1
+                failure = block, case
+        return failure
+
+    return enumerate_starts
+
+
+def check_enumerable(task: Task) -> Enumerable:
+    if not isinstance(task, Enumerable):
+        raise InputError(f"{option('exact')} cannot know the odds of this task's starts. Leave it out.")
     if task.cells > MAX_CELLS:
-        raise InputError(f"--exact with cells = {task.cells} is past the limit of {MAX_CELLS} cells.")
+        raise InputError(f"{option('exact')} on {task.cells:,} cells is past the limit of {MAX_CELLS} cells.")
     return task
 
 
-def _portions(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> Iterator[tuple[Array, Array | None]]:
+def _portions(task: Enumerable, tables: Array, progress: Progress, jobs: int) -> Iterator[tuple[Array, Array | None]]:
     """For one portion of the starts after another: its sums, and its first start that fails."""
-    cells, program = task.cells, new_program(tables)
+    cells, program = task.cells, task.program(tables)
     varied = min(cells, _VARIED)
     firsts = np.arange(2**varied)[:, None] >> np.arange(varied) & 1
-    patterns = to_row(firsts), to_row(firsts.sum(axis=1, keepdims=True) == np.arange(varied + 1))
-    blocks, stride = 2 ** (cells - varied), 4 * blocks_a_call(task)
+    by_ones = to_row(firsts.sum(axis=1, keepdims=True) == np.arange(varied + 1))
+    patterns, enumerate_starts = _Patterns(to_row(firsts), by_ones, task.has_answer), _enumeration_kernel(task.mark)
+    blocks, stride = 2 ** (cells - varied), 4 * blocks_a_call(task.cells, task.ticks)
 
     def work(first: int) -> tuple[Array, Array | None]:
         sums = np.zeros((2, cells + 1), np.int64)
-        block, case = _enumerate(task.workspace(), program, *patterns, first, min(first + stride, blocks), sums)
+        block, case = enumerate_starts(task.workspace(), program, patterns, first, min(first + stride, blocks), sums)
         return sums, None if block < 0 else ((block * BLOCK + case) >> np.arange(cells) & 1).astype(np.uint8)
 
     for done, portion in enumerate(in_order(work, range(0, blocks, stride), jobs), 1):
@@ -93,19 +115,19 @@ def _portions(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -
         yield portion
 
 
-def failures(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> Iterator[Array]:
+def failures(task: Enumerable, tables: Array, progress: Progress, jobs: int) -> Iterator[Array]:
     """Some starts that fail, if any does."""
     return (start for _, start in _portions(task, tables, progress, jobs) if start is not None)
 
 
-def every_start(task: BuiltInTask, tables: Array, progress: Progress, jobs: int) -> ExactEvaluation:
+def every_start(task: Enumerable, tables: Array, progress: Progress, jobs: int) -> ExactEvaluation:
     cells, totals, failing = task.cells, np.zeros((2, task.cells + 1), np.int64), None
     for sums, start in _portions(task, tables, progress, jobs):
         totals += sums
         if failing is None and start is not None:
             failing = spell_bits(start)
     starts = np.array([math.comb(cells, ones) for ones in range(cells + 1)])
-    counted = (2 * np.arange(cells + 1) != cells) | task.is_sync
+    counted = task.has_answer
 
     def weighted(shares: Array) -> float:
         return math.fsum(task.chances * shares) / math.fsum(task.chances)

@@ -10,7 +10,7 @@ from cla_tui.core.parallel import in_order
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
-from cla_tui.evolving.engine.ticking import BLOCK
+from cla_tui.evolving.engine.ticking import BLOCK, blocks_of
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.tasks.task import Tally, Task
 from cla_tui.kernels.randomness import Purpose, stream
@@ -18,10 +18,6 @@ from cla_tui.kernels.randomness import Purpose, stream
 USUAL_CASES = 100_000
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 _UPDATES_A_CALL = 2 * 10**9  # a few milliseconds
-
-
-def test_cases(count: int | None) -> int:
-    return USUAL_CASES if count is None else TEST_CASES.check("test cases", count)
 
 
 def wilson_interval(share: float, cases: float) -> tuple[float, float]:
@@ -41,13 +37,13 @@ def _figures(task: Task, tally: Tally) -> Evaluation:
     return Evaluation(precision, solved, cases, tally.solved, *intervals)
 
 
-def blocks_a_call(task: Task) -> int:
-    return max(_UPDATES_A_CALL // (BLOCK * task.cells * (task.ticks + 30)), 1)
+def blocks_a_call(cells: int, ticks: int) -> int:
+    return max(_UPDATES_A_CALL // (BLOCK * cells * (ticks + 30)), 1)
 
 
 def sampling(task: Task, tables: Array, key: int, cases: int, jobs: int = 1) -> Iterator[Evaluation]:
     """The figures so far, as more and more of the cases are run."""
-    blocks, stride = range(-(-cases // BLOCK)), blocks_a_call(task)
+    blocks, stride = blocks_of(cases), blocks_a_call(task.cells, task.ticks)
     portions = (blocks[first : first + stride] for first in range(0, len(blocks), stride))
     jobs = jobs if len(blocks) > stride else 1
     so_far = Tally(0, 0, 0, 0)
@@ -60,6 +56,16 @@ def sample(task: Task, tables: Array, key: int, cases: int, progress: Progress, 
     for evaluation in sampling(task, tables, key, cases, jobs):
         progress(evaluation.cases / cases)
     return evaluation
+
+
+def testing(
+    task: Task, tables: Array, seed: int, cases: int | None, jobs: int | None, progress: Progress
+) -> Iterator[Evaluation]:
+    """The figures so far, on cases that no method trains on."""
+    count = USUAL_CASES if cases is None else TEST_CASES.check("test cases", cases)
+    for evaluation in sampling(task, tables, stream(seed, Purpose.TESTING), count, task.threads(jobs)):
+        progress(evaluation.cases / count)
+        yield evaluation
 
 
 def best_uniform_rule(task: Task, progress: Progress) -> tuple[int, float]:

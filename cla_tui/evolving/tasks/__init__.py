@@ -1,3 +1,6 @@
-"""What a ring is asked to compute."""
+"""What an automaton is asked to compute."""
 
-TASKS = ("density", "sync")
+TASKS = {
+    "density": "density:Density",
+    "sync": "sync:Sync",
+}

@@ -9,6 +9,7 @@ from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend,
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Panel, Reference
 from cla_tui.evolving.algorithms.cellular import PALEST, REMEMBERED, SHADES
+from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.evaluation.sampling import best_uniform_rule
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters
@@ -18,7 +19,7 @@ from cla_tui.evolving.views.rule_colors import tags_of
 _RECENT = 48  # generations whose rules compete for a color
 
 
-class CellularView(PlaybackView):
+class CellularView(PlaybackView[CellularRing]):
     is_playback = False
     hidden_parameters = ()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -15,12 +15,14 @@ from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Later, Panel, View, at_once
 from cla_tui.evolving.evaluation.sampling import USUAL_CASES, sample
 from cla_tui.evolving.notation import Rules, table_size
-from cla_tui.evolving.parameters import RingParameters
+from cla_tui.evolving.parameters import RingParameters, task_class
 from cla_tui.evolving.particles import ParticleFilter
 from cla_tui.evolving.ring import Ring
 from cla_tui.evolving.views.player import CasePlayer
 from cla_tui.evolving.views.rule_colors import RuleColors, nickname, tags_of
 from cla_tui.kernels.randomness import Purpose, stream
+
+R = TypeVar("R", bound=Ring)
 
 RULE_TABLE = Panel("census", "Rules now", "", Form.SUMMARY)
 BY_ONES = Panel("ones", "Solved, by ones", "", Form.SUMMARY)
@@ -36,13 +38,13 @@ def diagram_panel(params: RingParameters) -> Panel:
     return Panel("diagram", "Space-time", "", Form.DIAGRAM, params.cells)
 
 
-class PlaybackView(View[Ring, RingParameters]):
+class PlaybackView(View[R, RingParameters]):
     chart_title = "Fitness"
     stops_at_steps = True
     is_playback: ClassVar[bool] = True
     hidden_parameters: ClassVar[tuple[str, ...]] = ("steps", "cases", "mutation", "keep")
 
-    def __init__(self, model: Ring, later: Later = at_once) -> None:
+    def __init__(self, model: R, later: Later = at_once) -> None:
         super().__init__(model, later)
         self.colors = RuleColors()
         self._player = CasePlayer(model.task, model.params.seed, lambda: self.model.shown())
@@ -58,7 +60,7 @@ class PlaybackView(View[Ring, RingParameters]):
 
     @classmethod
     def lesson(cls, params: RingParameters) -> str:
-        values = {"params": params, "bits": table_size(params.radius)}
+        values = {"params": params, "bits": table_size(params.radius), "task": task_class(params).lesson(params)}
         return "\n".join(read_lesson("cla_tui.evolving", name, **values) for name in cls.lesson_names())
 
     @classmethod
@@ -135,7 +137,7 @@ class PlaybackView(View[Ring, RingParameters]):
     def fate(self, cell: int) -> list[str]:
         return []
 
-    def inspect(self, x: int, y: int, before: Callable[[], Ring]) -> Inspection:
+    def inspect(self, x: int, y: int, before: Callable[[], R]) -> Inspection:
         tables, radius = self.model.shown(), self.model.params.radius
         rule, bits = Rules.from_tables(tables[x : x + 1]), "".join(map(str, tables[x]))
         title = f"Cell {x}: rule {rule}"

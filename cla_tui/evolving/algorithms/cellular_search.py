@@ -1,0 +1,96 @@
+"""Searching with a rule for each cell: many evolutions from random rules, then refinement and selection."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cla_tui.core.parallel import in_order
+from cla_tui.core.progress import Progress
+from cla_tui.core.types import Array
+from cla_tui.evolving.algorithms.annealing import SOLVED_WEIGHT, Annealing
+from cla_tui.evolving.algorithms.cellular import new_population, random_tables
+from cla_tui.evolving.algorithms.generations import evolve
+from cla_tui.evolving.engine.ticking import BLOCK
+from cla_tui.evolving.evaluation.exact import failures
+from cla_tui.evolving.evaluation.sampling import sample
+from cla_tui.evolving.notation import table_size
+from cla_tui.evolving.tasks.abilities import Compiled, Enumerable
+from cla_tui.evolving.tasks.task import Task
+from cla_tui.kernels.randomness import Purpose, stream, substream
+
+_ATTEMPTS = 16  # in a round; every other one starts afresh
+_ELITE = 8
+_UPDATES = 2 * 10**10  # an attempt's share of the work, in cell updates at radius 1
+_MUTATION = 0.003
+_TEMPERATURES = (0.002, 0.001, 0.0004, 0.0001)
+_PROVABLE_CELLS = 31
+
+
+class _Candidate(NamedTuple):
+    merit: float
+    is_spotless: bool  # it solved all of the cases that it was ranked on
+    tables: Array
+
+
+class CellularSearcher:
+    def __init__(self, task: Task) -> None:
+        self._task, self._key = task, stream(task.params.seed, Purpose.SEARCH)
+        slowness = (1, 3, 6)[task.space.radius - 1] if isinstance(task, Compiled) else 50
+        self._blocks = max(_UPDATES // (BLOCK * task.cells * (task.ticks + 10) * slowness), 12)
+        self._elite: list[_Candidate] = []
+        self._counterexamples: list[Array] = []
+        self.is_perfect = False
+
+    def champion(self) -> Array:
+        return self._elite[0].tables
+
+    def _evolved(self, key: int, check_time: Progress) -> Array:
+        task, rows, done = self._task, np.empty((16, 2)), 0
+        tables = random_tables(key, task.cells, table_size(task.space.radius))
+        ring = new_population(task.space, tables, BLOCK, task.points_a_cell, _MUTATION, key)
+        generations = min(self._blocks // 3, 500)
+        while done < generations:
+            check_time(0)
+            done += evolve(ring, task, done, rows[: generations - done])
+        return ring.champion
+
+    def _refined(self, task: Compiled, tables: Array, key: int, check_time: Progress) -> Array:
+        annealing = Annealing(task, self._task.space, tables, substream(key, 0), min(max(self._blocks // 200, 4), 32))
+        for stage, temperature in enumerate(_TEMPERATURES, 1):
+            check_time(0)
+            annealing.wander(substream(key, stage), self._blocks // len(_TEMPERATURES), temperature)
+        return annealing.tables
+
+    def _attempt(self, first: int, check_time: Progress, number: int) -> _Candidate:
+        task, key = self._task, substream(self._key, first + number)
+        if self._elite and number % 2 and isinstance(task, Compiled):
+            tables = self._elite[number // 2 % len(self._elite)].tables
+        else:
+            tables = self._evolved(key, check_time)
+        if isinstance(task, Compiled):
+            tables = self._refined(task, tables, key, check_time)
+        cases = BLOCK * min(max(self._blocks // 6, 2), 500)
+        ranking = sample(task, tables, substream(self._key, -1), cases, check_time)
+        return _Candidate(ranking.precision + SOLVED_WEIGHT * ranking.solved, ranking.solved == 1, tables)
+
+    def _proven(self, candidates: list[_Candidate], jobs: int, check_time: Progress) -> Iterator[_Candidate]:
+        """Samples miss rare failures. Those found are kept, because a start that beat one automaton beats many."""
+        task = self._task
+        if not isinstance(task, Enumerable) or task.cells > _PROVABLE_CELLS:
+            return
+        for candidate in candidates:
+            if candidate.is_spotless and all(task.solves(candidate.tables, start) for start in self._counterexamples):
+                failure = next(failures(task, candidate.tables, check_time, jobs), None)
+                if failure is None:
+                    yield candidate
+                else:
+                    self._counterexamples.append(failure)
+
+    def run_round(self, number: int, jobs: int, check_time: Progress) -> None:
+        attempts = list(in_order(partial(self._attempt, number * _ATTEMPTS, check_time), range(_ATTEMPTS), jobs))
+        perfect = next(self._proven(attempts, jobs, check_time), None)
+        distinct = {candidate.tables.tobytes(): candidate for candidate in (*self._elite, *attempts)}
+        elite = [perfect] if perfect else sorted(distinct.values(), key=lambda candidate: -candidate.merit)[:_ELITE]
+        self._elite, self.is_perfect = elite, bool(perfect)
