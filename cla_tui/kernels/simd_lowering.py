@@ -137,6 +137,7 @@ def _retyped(vector: Vector, dtype: Any) -> Vector:
 _arithmetic("add", "add", "fadd")
 _arithmetic("sub", "sub", "fsub")
 _arithmetic("mul", "mul", "fmul")
+_arithmetic("truediv", "", "fdiv")
 _arithmetic("and", "and_")
 _arithmetic("or", "or_")
 _arithmetic("xor", "xor")

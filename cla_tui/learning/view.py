@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from cla_tui.core.lessons import read_lesson
 from cla_tui.core.panels import (
     BLANK,
     CONFIDENCES,
@@ -66,13 +67,16 @@ class GridView(View[M, G]):
     def panels(cls, params: G) -> tuple[Panel, ...]:
         return (
             picture(params, "actions", "Discrete actions", "What each cell chose this epoch."),
-            picture(params, "probabilities", "Internal probabilities", "How sure it is. Gray is undecided.", 2),
+            picture(params, "probabilities", *scheme_named(params.scheme).picture, 2),
             picture(params, "score", "Local score", cls.criterion(params), 1),
         )
 
     @classmethod
     def lesson(cls, params: G) -> str:
-        return f"{cls.judging(params)}\n{scheme_named(params.scheme).lesson(params)}"
+        parts = [cls.judging(params), scheme_named(params.scheme).lesson(params)]
+        if params.activity < 1:
+            parts.append(read_lesson("cla_tui.learning", "activity", activity=params.activity))
+        return "\n".join(parts)
 
     @classmethod
     def size_label(cls, params: G) -> str:
@@ -113,7 +117,7 @@ class GridView(View[M, G]):
 
         def codes(cells: Array) -> Array:
             chances = self.model.probabilities(cells)
-            sureness = (chances.max(axis=-1) * len(names) - 1) / (len(names) - 1)
+            sureness = self.model.scheme.sureness(self.model.params, cells, chances)
             return chances.argmax(axis=-1) * CONFIDENCES + np.rint(sureness * (CONFIDENCES - 1))
 
         ramp = Ramp(names[0], (*range(CONFIDENCES - 1, 0, -1), *range(CONFIDENCES, 2 * CONFIDENCES)), names[1])

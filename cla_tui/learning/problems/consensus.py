@@ -17,6 +17,7 @@ from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
 from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Judge
 from cla_tui.learning.grid import MAJORITY, REWARDED
+from cla_tui.learning.parameters import with_scheme
 from cla_tui.learning.topologies.lattice import LatticeLinks, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
 from cla_tui.learning.torus_grid import TorusGrid, TorusParameters
@@ -63,7 +64,8 @@ class Consensus(TorusGrid[ConsensusParameters]):
 
     @classmethod
     def resolve(cls, params: ConsensusParameters, files: Files, given: Set[str]) -> Resolution:
-        return Resolution(defaults={"threshold": math.ceil(len(NEIGHBORHOODS[params.neighborhood]) / params.actions)})
+        threshold = math.ceil(len(NEIGHBORHOODS[params.neighborhood]) / params.actions)
+        return with_scheme(Resolution(defaults={"threshold": threshold}), params, given)
 
     @classmethod
     def check(cls, params: ConsensusParameters, files: Files) -> None:

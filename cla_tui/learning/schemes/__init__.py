@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 SCHEMES = {
     "linear": "linear:Linear",
+    "tsetlin": "tsetlin:Tsetlin",
+    "pursuit": "pursuit:Pursuit",
 }
 
 

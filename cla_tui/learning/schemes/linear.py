@@ -10,7 +10,7 @@ from cla_tui.learning.automata import Automata, acting, first_row
 from cla_tui.learning.epochs import Part
 from cla_tui.learning.parameters import GridParameters
 from cla_tui.learning.schemes.probabilities import CERTAIN, NEGLIGIBLE
-from cla_tui.learning.schemes.scheme import Scheme, Trial, likeliest_rival, moved
+from cla_tui.learning.schemes.scheme import Scheme, Trial, in_proportion, moved
 
 
 @inlined
@@ -68,12 +68,19 @@ class Linear(Scheme):
     def lesson(cls, params: GridParameters) -> str:
         return read_lesson("cla_tui.learning", "linear", alpha=params.alpha, beta=params.beta)
 
+    @classmethod
+    def limit(cls, params: GridParameters, chances: Array) -> Array | None:
+        """With equal rates, each action's probability is in inverse proportion to its chance of a penalty."""
+        if not params.alpha == params.beta > 0:
+            return None
+        return in_proportion(np.ones(len(chances)), 1 - chances)
+
     def explain(self, params: GridParameters, trial: Trial) -> list[str]:
         chances, others = self.probabilities[np.array(trial.cell)], self.action_count - 1
         rate = params.alpha if trial.reward else params.beta
         share = 1 / others, f"1/{others}".removesuffix("/1")
         targets = ((1, "1"), (0, "0")) if trial.reward else ((0, "0"), share)
-        actions = trial.action, likeliest_rival(chances, trial.action)
+        actions = trial.action, max((a for a in range(others + 1) if a != trial.action), key=lambda a: chances[a])
         return [
             moved(trial.names[action], float(chances[action]), rate, *target)
             for action, target in zip(actions, targets, strict=True)

@@ -21,9 +21,9 @@ _SLICE = 1 << 16
 class ActionTable:
     """A number for each cell and action. Cells are indices into the layout, and actions run along a last axis."""
 
-    def __init__(self, layout: PaddedLayout, action_count: int, fill: float) -> None:
+    def __init__(self, layout: PaddedLayout, action_count: int, fill: np.generic) -> None:
         self._begin = layout.begin
-        self.rows = aligned_zeros(((layout.end - layout.begin) // LANES * action_count, LANES), np.float32)
+        self.rows = aligned_zeros(((layout.end - layout.begin) // LANES * action_count, LANES), fill.dtype)
         self.rows.fill(fill)
         self._groups = self.rows.reshape(-1, action_count, LANES)
 
@@ -40,7 +40,7 @@ class ActionTable:
 class Probabilities:
     def __init__(self, layout: PaddedLayout, action_count: int) -> None:
         self._layout, self._action_count = layout, action_count
-        self._many = ActionTable(layout, action_count, 1 / action_count) if action_count != 2 else None
+        self._many = ActionTable(layout, action_count, np.float32(1 / action_count)) if action_count != 2 else None
         if self._many:
             self.table = self._many.rows
         else:

@@ -25,6 +25,7 @@ class Scheme(ABC):
     """Under every scheme a cell chooses by its probabilities."""
 
     uses: ClassVar[tuple[str, ...]]  # its parameters
+    picture: ClassVar[tuple[str, str]] = "Internal probabilities", "How sure it is. Gray is undecided."
 
     def __init__(self, topology: Topology, action_count: int, affinity: int) -> None:
         """`affinity` is what the judge makes of each neighbor on an action: 1 for good, -1 for bad, 0 for unknown."""
@@ -46,6 +47,16 @@ class Scheme(ABC):
         """Make these cells sure of an action."""
         self.probabilities.lean(cells, action, 1)
 
+    def sureness(self, params: GridParameters, cells: Array, chances: Array) -> Array:
+        """From 0 to 1, for the picture. `chances` are the cells' probabilities."""
+        count = chances.shape[-1]
+        return (chances.max(axis=-1) * count - 1) / (count - 1)
+
+    @classmethod
+    def limit(cls, params: GridParameters, chances: Array) -> Array | None:
+        """The mean probabilities in the long run, for fixed chances of a reward, where theory gives them."""
+        return None
+
     @classmethod
     @abstractmethod
     def label(cls, params: GridParameters) -> str:
@@ -66,5 +77,8 @@ def moved(name: str, old: float, rate: float, target: float, spelled: str) -> st
     return f"P({name}) = {old:.3f} {change} = {old + rate * (target - old):.3f}"
 
 
-def likeliest_rival(chances: Array, action: int) -> int:
-    return max((other for other in range(len(chances)) if other != action), key=lambda other: chances[other])
+def in_proportion(tops: Array, bottoms: Array) -> Array | None:
+    """Shares in proportion to these fractions. An infinite one takes all, and between two it is down to luck."""
+    if not bottoms.all():
+        return (bottoms == 0).astype(float) if (bottoms == 0).sum() == 1 else None
+    return tops / bottoms / (tops / bottoms).sum()

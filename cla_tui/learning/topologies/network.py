@@ -1,10 +1,16 @@
 """A cell on each node of a graph."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
+
+import numpy as np
 
 from cla_tui.core.errors import plain
 from cla_tui.core.types import Array
+from cla_tui.kernels.jit import inlined
+from cla_tui.kernels.simd import BYTE_LANES, LANES, splat, store
+from cla_tui.learning.automata import Automata
 from cla_tui.learning.topologies.graph import Graph
 from cla_tui.learning.topologies.padded_layout import PaddedLayout
 from cla_tui.learning.topologies.topology import Topology
@@ -17,6 +23,16 @@ class GraphLinks(NamedTuple):
     adjacent: Array
 
 
+@inlined
+def _poll(cells: Automata, links: GraphLinks, at: int, polled: Array) -> None:
+    for first in range(0, len(polled), LANES):
+        store(polled, first, splat(np.int32(0)))
+    for node in range(at, min(at + BYTE_LANES, links.nodes)):
+        of_node = polled[node - at :]
+        for other in links.adjacent[links.firsts[node] : links.firsts[node + 1]]:
+            of_node[cells.actions[other] * np.uint64(BYTE_LANES)] += 1
+
+
 def node_rows(nodes: int) -> dict[str, int]:
     """Nodes are laid out in rows, so that each has an x and a y to be painted and inspected by."""
     width = math.isqrt(nodes - 1) + 1
@@ -27,10 +43,14 @@ class GraphTopology(Topology):
     """Node `n` is cell `n`. A neighbor may be anywhere, so a judge gets all of the cells at once."""
 
     links: GraphLinks
+    degree_type = np.int32
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.layout = graph, PaddedLayout(**node_rows(graph.nodes), bordered=False)
         self.links = GraphLinks(graph.nodes, graph.edges, graph.firsts, graph.adjacent)
+
+    def poller(self) -> Callable[..., None]:
+        return _poll
 
     def band(self, action_count: int) -> int:
         return self.layout.end

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.kernels.jit import kernel
+from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.simd import BYTE_LANES
 from cla_tui.learning.automata import Automata, choose
 from cla_tui.learning.topologies.padded_layout import PaddedLayout
@@ -22,12 +22,22 @@ def choose_ahead(cells: Automata, links: object, epoch: int, chosen: int, end: i
     return ahead
 
 
+@inlined
+def poll_nobody(cells: Automata, links: object, at: int, polled: Array) -> None:
+    pass
+
+
 class Topology(ABC):
     """A cell is an index into the layout's arrays."""
 
     layout: PaddedLayout
     links: object  # the neighbors, for kernels
     directions: tuple[tuple[int, int], ...] = ()  # where they lie, if that is the same for every cell
+    degree_type: type = np.uint8  # holds any number of neighbors
+
+    def poller(self) -> Callable[..., None]:
+        """A kernel that counts the neighbors of 64 cells on each action, into `polled[action * 64 + lane]`."""
+        return poll_nobody
 
     def chooser(self) -> Callable[..., int]:
         """A kernel like `choose_ahead`."""
