@@ -17,14 +17,14 @@ GRAPH = "c a triangle and a lone node\np edge 4 3\ne 1 2\ne 2 3\ne 1 3\n"
 MAP = "type octile\nheight 2\nwidth 3\nmap\n.T.\n...\n"
 
 
-def as_people_save(text):
+def as_people_save(text, tabs=True):
     for variant in (
         text,
         text.upper(),
         text.lower(),
         text.rstrip(),
         text.replace("\n", " \n\n"),
-        text.replace(" ", "\t"),
+        text.replace(" ", "\t") if tabs else text,
     ):
         yield variant.encode()
     yield text.replace("\n", "\r\n").encode("utf-8-sig")
@@ -97,3 +97,25 @@ def test_a_fuzzed_file_runs_or_gets_an_input_error(source, key, text, data):
     else:
         run.step()
         assert run.steps == 1
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "text"),
+    [
+        (read_graph, "g.csv", 'from,to,n\na,"b c",1\nb,a,2\n'),
+        (read_graph, "g.txt", "# x\n1 2 {}\n2 3\n3 1 0.5\n"),
+        (read_graph, "g.col", "3 3\n1 2\n2 3\n1 3\n"),
+        (read_graph, "g.mtx", "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1\n3 1 1\n"),
+        (read_map, "m.txt", "####\n#S #\n# G#\n"),
+        (read_map, "m.csv", "S,0,1\n1,0,G\n"),
+    ],
+)
+@settings(max_examples=100)
+@given(data=st.data())
+def test_a_fuzzed_graph_or_maze_is_read_or_gets_an_input_error(read, name, text, data):
+    try:
+        result = read(data.draw(mutations(text)), name)
+    except cla_tui.InputError as error:
+        assert str(error).isprintable()
+    else:
+        assert result.nodes > result.edges.max(initial=0) if read is read_graph else result.size

@@ -1,67 +1,68 @@
-"""Graphs in the `.col` format of the Second DIMACS Challenge."""
+"""Graphs, in any of the formats that are read."""
 
-import io
+import os
 import re
-from array import array
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, plain, quoted
+from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import decode
+from cla_tui.core.parameters import File
+from cla_tui.learning.formats import graph_libraries
+from cla_tui.learning.formats.dimacs import is_dimacs, read_dimacs
+from cla_tui.learning.formats.edge_lists import read_edge_list
+from cla_tui.learning.formats.listing import Listing, check_counts
+from cla_tui.learning.formats.packing import ending, unpacked
 from cla_tui.learning.topologies.graph import Graph, from_edges
 
-MAX_NODES = 4_000_000
-MAX_EDGES = 10_000_000
+_EDGE_LISTS = (".txt", ".edgelist", ".edges", ".csv", ".tsv")
+_LIBRARY_READERS = {
+    ".mtx": graph_libraries.read_matrix_market,
+    ".graphml": graph_libraries.read_graphml,
+    ".gml": graph_libraries.read_gml,
+}
+GRAPH_ENDINGS = (".col", *_EDGE_LISTS, *_LIBRARY_READERS)
+GRAPH_FORMATS = (
+    f"DIMACS (.col), an edge list ({', '.join(_EDGE_LISTS)}), Matrix Market (.mtx), GraphML (.graphml) or GML (.gml), "
+    "gzipped or not"
+)
 
 
-def _header(words: list[str]) -> tuple[int, int]:
-    if len(words) != 4 or words[1] not in ("edge", "edges", "col") or not (words[2] + words[3]).isdecimal():
-        raise ValueError("expected 'p edge NODES EDGES'")
-    nodes, edges = int(words[2][:20]), int(words[3][:20])
-    if not 1 <= nodes <= MAX_NODES or edges > MAX_EDGES:
-        raise ValueError(f"the limit is 1 to {MAX_NODES:,} nodes and {MAX_EDGES:,} edges")
-    return nodes, edges
+class GraphFile(File):
+    def in_memory(self, value: object) -> tuple[str, bytes] | None:
+        return None if isinstance(value, str | os.PathLike) else ("<graph>", graph_libraries.stored(value))
 
 
-def _edge(words: list[str], nodes: int) -> tuple[int, int]:
-    if len(words) not in (3, 4) or not (words[1] + words[2]).isdecimal():  # a fourth word is a weight
-        raise ValueError("expected 'e NODE NODE'")
-    one, other = int(words[1][:20]), int(words[2][:20])
-    if not (0 < one <= nodes and 0 < other <= nodes):
-        raise ValueError(f"nodes are numbered 1 to {nodes}" if nodes else "'p edge NODES EDGES' must come first")
-    return one, other
+def _listing(data: bytes, name: str) -> Listing:
+    if data.startswith(graph_libraries.STORED):
+        return graph_libraries.read_stored(data, name)
+    kind = ending(name)
+    text = "" if b"\0" in data and kind not in (".col", *_EDGE_LISTS) else decode(data, name)
+    if is_dimacs(text):  # its header cannot be mistaken, and such files go by many endings
+        return read_dimacs(text, name)
+    if kind in _LIBRARY_READERS:
+        return _LIBRARY_READERS[kind](data, name)
+    if kind in _EDGE_LISTS:
+        return read_edge_list(text, name)
+    if kind != ".col":
+        raise InputError(f"{plain(name)} is not a graph in a format that is read. Use {GRAPH_FORMATS}.")
+    if re.match(r"\s*+(?:[#%].*+\s*+)*+\d", text):
+        return read_edge_list(text, name, expects_counts=True)
+    return read_dimacs(text, name)
 
 
 def count_nodes(data: bytes, name: str) -> int:
-    """From the header alone, so that a graph that is too large is refused before its edges are read."""
-    header = re.search(rb"(?im)^[ \t]*p[ \t]+\w+[ \t]+([1-9]\d{0,6})\s", data[: 1 << 20])
-    return int(header[1]) if header else read_graph(data, name).nodes
+    return read_graph(data, name).nodes
 
 
 @lru_cache(maxsize=2)
 def read_graph(data: bytes, name: str) -> Graph:
-    nodes = promised = header_line = 0
-    ends = array("i")
-    for number, line in enumerate(io.StringIO(decode(data, name).lower()), 1):
-        words = line.split()
-        try:
-            if not words or words[0][0] in "c#%" or words[0] == "n":  # n gives a node's weight
-                continue
-            if words[0] == "e":
-                ends.extend(_edge(words, nodes))
-            elif words[0] == "p" and not nodes:
-                (nodes, promised), header_line = _header(words), number
-            else:
-                raise ValueError("expected a comment (c), one header (p) or an edge (e)")
-        except ValueError as error:
-            raise InputError(f"{plain(name)}, line {number}: {error}, but it says {quoted(line.strip())}.") from None
-    if not nodes:
-        raise InputError(f"{plain(name)} has no line 'p edge NODES EDGES', so it is not a DIMACS graph.")
-    listed = len(ends) // 2
-    if listed < promised and 2 * listed != promised:  # some headers count each edge in both directions
-        raise InputError(
-            f"{plain(name)}, line {header_line}: it promises {promised:,} edges, but {listed:,} follow. "
-            "Either the file is cut short, or that count needs correcting."
-        )
-    return from_edges(nodes, np.frombuffer(ends, np.intc).reshape(-1, 2).astype(np.int64) - 1)
+    listing = _listing(unpacked(data, name), name)
+    check_counts(listing.nodes, len(listing.ends) // 2, name)  # each edge may be listed in both directions
+    graph = from_edges(listing.nodes, listing.ends.astype(np.int64, copy=False))
+    check_counts(graph.nodes, len(graph.edges), name)
+    nodes, edges = (f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in ((graph.nodes, "node"), (len(graph.edges), "edge")))
+    loops = (f"Self-loops ignored: {graph.self_loops:,}.",) * bool(graph.self_loops)
+    return replace(graph, names=listing.names, notes=(*listing.notes, f"Read {nodes} and {edges}.", *loops))

@@ -1,58 +1,73 @@
-"""Maps to find paths on: generated mazes, and files in the format of Nathan Sturtevant's Moving AI Lab."""
+"""Maps to find paths on, in any of the formats that are read."""
 
+import os
 import re
 from functools import lru_cache
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, plain, quoted
+from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.files import decode
+from cla_tui.core.parameters import File
 from cla_tui.core.types import Array
 from cla_tui.kernels.jit import kernel
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
+from cla_tui.learning.formats.mazes import BLOCKED as BLOCKED
+from cla_tui.learning.formats.mazes import LAND as LAND
+from cla_tui.learning.formats.mazes import Terrain, as_drawn, read_drawn, read_painted
+from cla_tui.learning.formats.moving_ai import is_moving_ai, read_moving_ai
+from cla_tui.learning.formats.packing import ending, unpacked
+from cla_tui.learning.formats.pixels import ARRAY_MAGIC, Pixels, pillow_values, read_pixels
 from cla_tui.learning.grid import check_size
 
-BLOCKED, LAND, WATER = 0, 1, 2
-"""A move stays on one kind of terrain: the format says that water can be crossed, but not entered from land."""
-
-_LETTERS = {".": LAND, "G": LAND, "S": LAND, "W": WATER, "@": BLOCKED, "O": BLOCKED, "T": BLOCKED}
-_KINDS = bytes.maketrans("".join(_LETTERS).encode(), bytes(_LETTERS.values()))
+MAP_ENDINGS = (".map", ".txt", ".csv", ".tsv")
+MAP_FORMATS = "Moving AI (.map), text with # for walls (.txt), a table of 0s and 1s (.csv, .tsv) or an image"
 _SHORTCUTS = 0.12  # the share of a maze's inner walls that are knocked out, so that there is more than one way
 
 
+def _is_image(data: bytes, name: str) -> bool:
+    return ending(name) not in MAP_ENDINGS and (b"\0" in data or bool(re.match(rb"P[1-6]\s", data)))
+
+
+def _from_numbers(walls: Array) -> Terrain:
+    if walls.ndim != 2 or not walls.size or not np.isin(walls, (0, 1)).all():
+        raise InputError("A map that is an array must have two dimensions, with 1 for a wall and 0 for a free cell.")
+    check_size(walls.shape[1], len(walls), 1, "The map")
+    return Terrain((walls == 0) * np.uint8(LAND))
+
+
 @lru_cache(maxsize=2)
+def read_terrain(data: bytes, name: str) -> Terrain:
+    data = unpacked(data, name)
+    if data.startswith(ARRAY_MAGIC):
+        return _from_numbers(read_pixels(data, name).values.clip(max=1))
+    if _is_image(data, name):
+        return read_painted(read_pixels(data, name))
+    text = decode(data, name)
+    return Terrain(read_moving_ai(text, name)) if is_moving_ai(text) else read_drawn(text, name)
+
+
 def read_map(data: bytes, name: str) -> Array:
-    lines = ((number, text) for number, line in enumerate(decode(data, name).split("\n"), 1) if (text := line.strip()))
-    lines = ((number, text) for number, text in lines if not text.startswith(("# ", "//")))
+    return read_terrain(data, name).cells
 
-    def mistake(number: int, message: str) -> InputError:
-        return InputError(f"{plain(name)}, line {number}: {message}.")
 
-    size: dict[str, int] = {}
-    number = 1
-    for number, text in lines:
-        if side := re.fullmatch(r"(height|width)\s+0*([1-9][0-9]{0,17})", text.lower()):
-            size[side[1]] = int(side[2])
-        elif text.lower() == "map" and len(size) == 2:
-            break
-        elif not text.lower().startswith(("type", "#")):
-            raise mistake(number, f"expected 'height N' and 'width N', then 'map', but it says {quoted(text)}")
-    else:
-        raise mistake(number, "the file ends before 'height N', 'width N' and 'map'")
-    width, height = size["width"], size["height"]
-    check_size(width, height, 1, f"The map {plain(name)}")
-    rows: list[bytes] = []
-    for number, text in lines:
-        if stray := re.search(f"[^{''.join(_LETTERS)}]", text.upper()):
-            raise mistake(number, f"{quoted(stray[0])} is not a terrain letter: use {' '.join(_LETTERS)}")
-        if len(rows) == height:
-            raise mistake(number, f"there are more rows than the height of {height}")
-        if len(text.upper()) != width:
-            raise mistake(number, f"this row has {len(text)} cells, but the width is {width}")
-        rows.append(text.upper().encode().translate(_KINDS))
-    if len(rows) < height:
-        raise mistake(number, f"the map ends after {len(rows)} rows, but the height is {height}")
-    return np.frombuffer(b"".join(rows), np.uint8).reshape(height, width)
+class MapFile(File):
+    def in_memory(self, value: object) -> tuple[str, bytes] | None:
+        if isinstance(value, str | os.PathLike):
+            return None
+        if (values := pillow_values(value)) is not None:
+            return "<image>", as_drawn(read_painted(Pixels(values)))
+        if isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+            return "<rows>", "\n".join(value).encode(errors="replace")
+        try:
+            walls = np.asarray(value)
+        except ValueError:
+            raise InputError(f"The rows of a map must be equally long, unlike {quoted(value)}.") from None
+        return "<array>", as_drawn(_from_numbers(walls))
+
+    def shareable(self, contents: bytes, name: str) -> bytes:
+        """Of an image, only the walls and the marks."""
+        return as_drawn(read_terrain(contents, name)) if _is_image(unpacked(contents, name), name) else contents
 
 
 @kernel
