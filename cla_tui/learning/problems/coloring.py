@@ -15,10 +15,10 @@ from cla_tui.kernels.jit import inlined
 from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
 from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Judge
-from cla_tui.learning.graph_parameter import check_graph, graph_parameter, graph_resolution, graph_topology
+from cla_tui.learning.graph_parameter import graph_parameter, graph_resolution, graph_topology
 from cla_tui.learning.graph_view import GraphView
 from cla_tui.learning.grid import REWARDED, Grid, check_size
-from cla_tui.learning.parameters import SchemeParameters, alpha_parameter, neighborhood_parameter
+from cla_tui.learning.parameters import SchemeParameters, alpha_parameter, neighborhood_parameter, with_scheme
 from cla_tui.learning.topologies.lattice import Lattice, LatticeLinks, neighbors_on
 from cla_tui.learning.topologies.network import GraphLinks, GraphTopology
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS, NOBODY
@@ -89,7 +89,10 @@ class Coloring(Grid[ColoringParameters]):
 
     @classmethod
     def resolve(cls, params: ColoringParameters, files: Files, given: Set[str]) -> Resolution:
-        return graph_resolution(params.graph, files) if params.graph else Resolution()
+        resolution = graph_resolution(params.graph, files) if params.graph else Resolution()
+        if params.scheme != "linear":  # or cells that clash would switch in step for ever
+            resolution.defaults["activity"] = 0.5
+        return with_scheme(resolution, params, given)
 
     @classmethod
     def variant(cls, params: ColoringParameters) -> "type[Coloring]":
@@ -150,11 +153,6 @@ class GraphColoring(Coloring):
     def _topology(params: ColoringParameters, files: Files) -> Topology:
         return graph_topology(params.graph, files)
 
-    @classmethod
-    def check(cls, params: ColoringParameters, files: Files) -> None:
-        super().check(params, files)
-        check_graph(params.graph, files)
-
     def _tallies(self, count: int) -> Array:
         return self.run_epochs(Judge(_reward_on_graph), np.empty(2048, np.uint32), count, 2)
 
@@ -197,4 +195,5 @@ class ColoringView(GridView[Coloring, ColoringParameters]):
 
 
 class GraphColoringView(GraphView[Coloring, ColoringParameters], ColoringView):
-    pass
+    def marked(self, edges: Array, actions: Array) -> Array:
+        return actions[edges[:, 0]] == actions[edges[:, 1]]

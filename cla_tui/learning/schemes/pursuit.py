@@ -31,14 +31,16 @@ from cla_tui.learning.topologies.topology import Topology, poll_nobody
 # A cell's record of an action is one word: its rewards in the high half, and its tries in the low half.
 _REWARD, _TRIES = 1 << 16, (1 << 16) - 1
 _UNTRIED = _REWARD + 2  # as if it had been rewarded once in two tries
-_MOST_TRIES = 1 << 15  # then both counts are halved
-_TRUSTED = 9 * _REWARD + 10
+_TRUSTED = 3 * _REWARD + 3
+# At so many tries both counts are halved. Among neighbors that also learn, old outcomes soon mean nothing.
+_MOST_TRIES, _MOST_TRIES_AMONG_NEIGHBORS = 1 << 15, 4
 
 
 class _Memory(NamedTuple):
     records: Array
     links: object
     affinity: float
+    most_tries: int
     polled: Array  # scratch: see `Topology.poller`
     estimates: Array  # scratch: a row for each action
 
@@ -49,7 +51,7 @@ def _estimate(cells: Automata, memory: _Memory, at: int, action: int, outcome: V
     row = first_row(cells, at) + action
     record = load(memory.records, row)
     record = where(load(cells.actions, at) == action, record + outcome, record)
-    record = where((record & _MOST_TRIES) != 0, (record >> 1) & ~_MOST_TRIES, record)
+    record = where((record & memory.most_tries) != 0, (record >> 1) & ~_MOST_TRIES, record)
     store(memory.records, row, record)
     rewards, tries = reinterpret(record >> 16, np.int32), reinterpret(record & _TRIES, np.int32)
     neighbors = convert(load(memory.polled, action * BYTE_LANES + at % BYTE_LANES), np.float32)
@@ -97,6 +99,7 @@ class Pursuit(Scheme):
     def __init__(self, topology: Topology, action_count: int, affinity: int) -> None:
         super().__init__(topology, action_count, affinity)
         self.records = ActionTable(topology.layout, action_count, np.uint32(_UNTRIED))
+        self._most_tries = _MOST_TRIES_AMONG_NEIGHBORS if affinity else _MOST_TRIES
 
     def rule(self) -> Part:
         return _rule(self.topology.poller() if self.affinity else poll_nobody)
@@ -104,7 +107,9 @@ class Pursuit(Scheme):
     def memory(self, params: GridParameters) -> object:
         polled = aligned_zeros((self.action_count * BYTE_LANES,), self.topology.degree_type)
         estimates = aligned_zeros((self.action_count, LANES), np.float32)
-        return _Memory(self.records.rows, self.topology.links, float(self.affinity), polled, estimates)
+        return _Memory(
+            self.records.rows, self.topology.links, float(self.affinity), self._most_tries, polled, estimates
+        )
 
     def state(self) -> State:
         return super().state() | {"records": self.records.rows}
@@ -126,7 +131,7 @@ class Pursuit(Scheme):
         rewards, tries = np.divmod(self.records[cell], _REWARD)
         rewards[trial.action] += int(trial.reward)
         tries[trial.action] += 1
-        rewards, tries = np.array([rewards, tries], np.float32) // np.float32(1 + (tries == _MOST_TRIES))
+        rewards, tries = np.array([rewards, tries], np.float32) // np.float32(1 + (tries == self._most_tries))
         neighbors = np.bincount(trial.neighbors, minlength=self.action_count)
         estimates = rewards / tries + np.float32(self.affinity * neighbors)
         best, second = np.argsort(-estimates, kind="stable")[:2]

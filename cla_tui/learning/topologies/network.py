@@ -69,5 +69,4 @@ class GraphTopology(Topology):
         return f"Node {plain(self.graph.name(cell))}"
 
     def notes(self) -> list[str]:
-        loops = [f"Self-loops ignored: {self.graph.self_loops:,}."] if self.graph.self_loops else []
-        return [*self.graph.notes, *loops]
+        return list(self.graph.notes)
