@@ -30,6 +30,15 @@ def model_for(problem: str, files: Files) -> type[Model[Any]]:
     return _own_model(files["problem"], problem) if is_own(problem) else _imported(PROBLEMS[problem])
 
 
+def natural_problem(path: str) -> tuple[str, str]:
+    """The problem that a data file poses, and the parameter that names it."""
+    from cla_tui.learning.formats.natural import FORMATS, natural_settings
+
+    if found := natural_settings(path):
+        return found
+    raise InputError(f"{plain(path)} is not a preset (.toml), a saved run (.npz), a problem (.py) or data. {FORMATS}")
+
+
 @lru_cache(maxsize=8)
 def _own_model(source: bytes, path: str) -> type[Model[Any]]:
     from cla_tui.core.user_code import user_code

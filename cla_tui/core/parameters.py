@@ -4,6 +4,7 @@ import dataclasses
 import math
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -191,6 +192,11 @@ class Parameters:
 
 def declarations(parameters: type[Parameters]) -> dict[str, Declaration]:
     return {field.name: field.metadata["declaration"] for field in dataclasses.fields(parameters)}
+
+
+def with_values(params: Parameters, values: Mapping[str, Any]) -> Parameters:
+    """For keys that are known only at run time."""
+    return dataclasses.replace(params, **values)
 
 
 def spelled(value: object) -> str:

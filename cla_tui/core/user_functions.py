@@ -40,6 +40,10 @@ class FunctionFile(bytes):
         self.functions = functions
         return self
 
+    @classmethod
+    def of(cls, given: Functions) -> Self:
+        return cls({"judge": given} if callable(given) else {"starts": given[0], "score": given[1]})
+
     @property
     def name(self) -> str:
         return f"{getattr(list(self.functions.values())[-1], '__name__', 'function')}()"
@@ -63,9 +67,5 @@ def _unpickled(functions: bytes, text: bytes) -> FunctionFile:
     return FunctionFile(pickle.loads(functions), text)
 
 
-def as_function_file(value: Any) -> FunctionFile | None:
-    if callable(value):
-        return FunctionFile({"judge": value})
-    if isinstance(value, tuple | list) and len(value) == 2 and all(map(callable, value)):
-        return FunctionFile({"starts": value[0], "score": value[1]})
-    return None
+def are_functions(value: object) -> bool:
+    return callable(value) or (isinstance(value, tuple | list) and len(value) == 2 and all(map(callable, value)))

@@ -12,7 +12,7 @@ from cla_tui.evolving.algorithms.search import Search
 from cla_tui.evolving.evaluation.exact import check_enumerable, every_start
 from cla_tui.evolving.evaluation.sampling import testing
 from cla_tui.evolving.notation import Rules, named_rules
-from cla_tui.evolving.parameters import CONDITIONS, ONLY_FOR_EVOLVING, given_rules
+from cla_tui.evolving.parameters import CONDITIONS, ONLY_FOR_EVOLVING, RingParameters, given_rules
 from cla_tui.evolving.tasks.task import Task
 from cla_tui.registry import is_own
 from cla_tui.runs.recipe import Recipe
@@ -61,7 +61,7 @@ def _named_recipe(name: str, overrides: Sequence[Setting]) -> Recipe:
 
 def _other_conditions(recipe: Recipe, overrides: Sequence[Setting]) -> list[str]:
     """A named automaton was made for one task, size and kind of start. What the user set is no surprise."""
-    if (name := recipe.params.rules.lower()) not in named_rules():
+    if (name := recipe.params_as(RingParameters).rules.lower()) not in named_rules():
         return []
     chosen = [replace(s, explicit=s.key == "cells") for s in overrides if s.key in CONDITIONS and s.key != "problem"]
     own, here = _named_recipe(name, [Setting("cases", 1, name), *chosen]).values(), recipe.values()
@@ -94,8 +94,8 @@ def open_automaton(
         raise InputError(
             f"{command} needs a source such as density, or else {option('rules')} with a name such as gkl."
         )
-    task = _searchable(recipe, command).new_task(recipe.params, recipe.files)
-    if (given := given_rules(recipe.params, recipe.files)) is None:
+    task = _searchable(recipe, command).new_task(recipe.params_as(RingParameters), recipe.files)
+    if (given := given_rules(recipe.params_as(RingParameters), recipe.files)) is None:
         raise InputError(f"{command} needs an automaton: add {option('rules')}, or give a saved run.")
     paths, notes = [str(source or ""), *recipe.paths()], [] if source is None else _other_conditions(recipe, overrides)
     return OpenedAutomaton(task, given, _values(recipe, "method"), paths, notes)
@@ -108,7 +108,7 @@ def open_search(source: Source, overrides: Sequence[Setting], jobs: int | None) 
     implied = {**_source_recipe(source, overrides, "search").resolution.fixed, "rules": "", "cases": 1}
     recipe = new_recipe(source, [*settings(implied, plain(source), explicit=False), *overrides])
     model = _searchable(recipe, "search")
-    task = model.new_task(recipe.params, recipe.files)
+    task = model.new_task(recipe.params_as(RingParameters), recipe.files)
     search = Search(task, model.new_searcher(task), jobs)
     return OpenedSearch(task, search, _values(recipe), [str(source), *recipe.paths()])
 

@@ -16,6 +16,10 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
+def is_preset(name: str) -> bool:
+    return name.lower() in preset_names() or name.lower().endswith(".toml")
+
+
 def preset_path(name: str) -> Path:
     """A built-in preset by its name, or a user's by its path."""
     if name.lower() in preset_names():

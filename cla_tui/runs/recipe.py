@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, Self
 
 from cla_tui.core.errors import InputError
-from cla_tui.core.model import Model, Resolution
-from cla_tui.core.parameters import Change, Declaration, declarations, spelled
+from cla_tui.core.model import Model, P, Resolution
+from cla_tui.core.parameters import Change, Declaration, File, Parameters, declarations, spelled, with_values
 from cla_tui.core.types import Files
 from cla_tui.registry import model_for
 
@@ -42,7 +43,7 @@ Event = Steer | Paint
 @dataclass(frozen=True)
 class Recipe:
     name: str  # the preset or file that it came from
-    params: Any  # resolved, as they were before the log
+    params: Parameters  # resolved, as they were before the log
     given: frozenset[str]  # the keys that were set, as opposed to following from others
     files: Files
     log: tuple[Event, ...] = ()
@@ -63,19 +64,36 @@ class Recipe:
         """The class of a user's own parameters exists only where their code has run, so it cannot be pickled."""
         return _rebuilt, (self.name, vars(self.params), self.given, self.files, self.log)
 
-    def params_after(self, events: Iterable[Event]) -> Any:
-        return replace(self.params, **{event.key: event.value for event in events if isinstance(event, Steer)})
+    def params_as(self, kind: type[P]) -> P:
+        """For a caller that has checked what the model can do, and so knows which parameters it has."""
+        assert isinstance(self.params, kind)
+        return self.params
+
+    def params_after(self, events: Iterable[Event]) -> Parameters:
+        return with_values(self.params, {event.key: event.value for event in events if isinstance(event, Steer)})
 
     def until(self, step: int) -> tuple[Event, ...]:
         return tuple(event for event in self.log if event.step <= step)
 
-    def values(self, params: Any = None) -> dict[str, Any]:
+    def values(self, params: Parameters | None = None) -> dict[str, Any]:
         """The parameters that have an effect, for output."""
         values = vars(params or self.params)
         return {key: value for key, value in values.items() if key not in self.resolution.unused and value != ""}
 
     def paths(self) -> list[str]:
         return [getattr(self.params, key) for key in self.files]
+
+    def file_names(self) -> dict[str, str]:
+        """For what others will see: a folder's name can tell who made the run, and for whom."""
+        return {key: PurePath(getattr(self.params, key)).name for key in self.files}
+
+    def shareable(self) -> Self:
+        """With no more of its input files than it needs."""
+        names, files = self.file_names(), dict(self.files)
+        for key, contents in self.files.items():
+            if isinstance(domain := self.declarations[key].domain, File):
+                files[key] = domain.shareable(contents, names[key])
+        return replace(self, params=with_values(self.params, names), files=files)
 
     def branch(self, event: Event) -> Self:
         """A new event replaces whatever came after its step."""
@@ -95,7 +113,7 @@ class Recipe:
             if change is Change.STEERS:
                 recipe = recipe.branch(Steer(step, key, value))
             else:
-                recipe = replace(recipe, params=replace(recipe.params, **{key: value}), given=recipe.given | {key})
+                recipe = replace(recipe, params=with_values(recipe.params, {key: value}), given=recipe.given | {key})
         self.model.check(recipe.params_after(recipe.until(step)), self.files)
         return recipe
 

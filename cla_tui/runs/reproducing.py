@@ -38,7 +38,8 @@ def as_arguments(recipe: Recipe) -> list[str]:
     params, implied = vars(recipe.params), recipe.resolution
     preset: dict[str, Any] = {} if is_own(params["problem"]) else preset_values(params["problem"])
     skipped = {"problem", "seed", "steps", "speed", "description", *implied.fixed, *implied.unused}
-    keys = [key for key in params if key in {*recipe.given, *preset} - skipped and params[key] != preset.get(key)]
+    kept = {key: value for key, value in preset.items() if not recipe.declarations[key].follows}
+    keys = [key for key in params if key in {*recipe.given, *preset} - skipped and params[key] != kept.get(key)]
     words = [word for key in keys for word in ("--set", f"{key}={spelled(params[key])}")]
     return [params["problem"], "--seed", str(params["seed"]), *words]
 

@@ -1,14 +1,16 @@
 """A run, for Python and for the headless commands."""
 
+import math
+import time
 from collections import deque
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from cla_tui.core.abilities import Automaton, Evaluation, Solvable, Testable
+from cla_tui.core.abilities import Automaton, Evaluation, Observable, Solvable, Testable
 from cla_tui.core.errors import InputError
 from cla_tui.core.interrupts import holding_interrupts
 from cla_tui.core.model import Model
-from cla_tui.core.parameters import STEPS, Domain, Whole
+from cla_tui.core.parameters import STEPS, Domain, Parameters, Real, Whole
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.core.types import Array
 from cla_tui.core.view import View
@@ -18,9 +20,11 @@ from cla_tui.runs.settings import parse, settings
 from cla_tui.runs.storage.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.timeline import Timeline
 
+SECONDS = Real(0.001, 10**8)
+
 
 class Run:
-    """One run of a model. Get one from `cla_tui.load`."""
+    """One run of a model. `cla_tui.Run` adds drawing to it."""
 
     def __init__(self, saved: SavedRun, *, whole_history: bool = True, progress: Progress = no_progress) -> None:
         self.timeline = Timeline(saved, whole_history=whole_history)
@@ -30,7 +34,7 @@ class Run:
         return f"<Run {self.timeline.recipe.name}, seed {self.seed}, {self.model.step_name.lower()} {self.steps}>"
 
     @property
-    def model(self) -> Model[Any]:
+    def model(self) -> Model[Parameters]:
         return self.timeline.model
 
     @property
@@ -58,18 +62,22 @@ class Run:
         """None for a problem that has no end."""
         return self.model.is_solved() if isinstance(self.model, Solvable) else None
 
-    def step(self, count: int = 1, progress: Progress = no_progress) -> None:
-        """Take this many steps, or fewer if that solves the problem."""
-        self.go_to(self.steps + STEPS.check("count", count), progress)
+    def step(self, count: int = 1, progress: Progress = no_progress, *, seconds: float | None = None) -> None:
+        """Take this many steps, or fewer if that solves the problem or takes longer than `seconds`."""
+        self.go_to(self.steps + STEPS.check("count", count), progress, seconds=seconds)
 
-    def go_to(self, step: int, progress: Progress = no_progress) -> None:
+    def go_to(self, step: int, progress: Progress = no_progress, *, seconds: float | None = None) -> None:
         """Rewind or go on. Going forward again gives the same run, through its changes and edits."""
-        step = STEPS.check("step", step)
+        step, limit = STEPS.check("step", step), math.inf if seconds is None else SECONDS.check("seconds", seconds)
         with holding_interrupts() as interrupted:  # so that Ctrl+C leaves a whole step
             self.timeline.head_for(step)
-            first = self.steps
+            first, began = self.steps, 0.0
             while self.steps < step and not interrupted() and self.timeline.advance(step - self.steps):
-                progress((self.steps - first) / (step - first))
+                began = began or time.monotonic()  # not before, because the first step may have had to compile
+                spent = (time.monotonic() - began) / limit
+                progress(min(max((self.steps - first) / (step - first), spent), 1))
+                if spent >= 1:
+                    break
 
     def set(self, **changes: Any) -> None:
         """Change parameters from here on."""
@@ -97,11 +105,26 @@ class Run:
         steps, values = self.series()
         return {"step": steps.copy()} | {m.name: values[:, at].copy() for at, m in enumerate(self.model.metrics)}
 
+    @property
+    def findings(self) -> dict[str, Any]:
+        """Results beyond the metrics, as a report gives them."""
+        return self.model.findings()
+
+    @property
+    def notes(self) -> list[str]:
+        return self.model.notes()
+
+    def obstacle(self) -> str:
+        """Why no number of steps can solve it, if that is proved."""
+        return self.model.obstacle() if isinstance(self.model, Solvable) else ""
+
     def failure(self) -> str:
         """What to say of a run that is not solved. Nothing for any other."""
         model = self.model
         if not isinstance(model, Solvable) or model.is_solved():
             return ""
+        if not self.steps and model.obstacle():
+            return f"It cannot be solved. {model.obstacle()}"
         return f"Not solved after {self.steps:,} {self.model.step_name.lower()}s. {model.obstacle() or model.advice()}"
 
     def check_solved(self) -> None:
@@ -113,6 +136,25 @@ class Run:
         """An array of actions or pixels, a dict from node to color, a list of points, or rules. Raises if unsolved."""
         self.check_solved()
         return self.model.answer()
+
+    def _observe(self, name: Literal["actions", "probabilities", "rewards"]) -> Array:
+        if not isinstance(self.model, Observable):
+            raise InputError(f"{self.model.name} has no {name}.")
+        return self.model.observe(name)
+
+    @property
+    def actions(self) -> Array:
+        """What each cell chose in the last epoch, of shape (height, width) or (nodes,)."""
+        return self._observe("actions")
+
+    @property
+    def probabilities(self) -> Array:
+        """With a last axis for the actions."""
+        return self._observe("probabilities")
+
+    @property
+    def rewards(self) -> Array:
+        return self._observe("rewards")
 
     def view(self) -> View[Any, Any]:
         return self.model.view(self.model.params, self.steps)(self.model)

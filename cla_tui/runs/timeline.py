@@ -1,12 +1,11 @@
 """Moving a model through time, forward and back, by its recipe."""
 
 import time
-from dataclasses import replace
-from typing import Any
 
 from cla_tui.core.abilities import Paintable
 from cla_tui.core.errors import InputError
 from cla_tui.core.model import Model
+from cla_tui.core.parameters import Parameters, with_values
 from cla_tui.runs.checkpoints import Checkpoint, Checkpoints, state_bytes
 from cla_tui.runs.history import History
 from cla_tui.runs.recipe import Event, Paint, Recipe
@@ -29,6 +28,7 @@ class Timeline:
             self.history.replace(saved.history)
         self._events, self._batch, self._unsaved_seconds = 0, 1, 0.0
         self._follower: Timeline | None = None
+        self._is_mid_step = False  # left so by an interrupt that would not wait
         size, stored = state_bytes(self.model), [c for c in saved.checkpoints if c.fits(self.model)]
         if len(stored) < len(saved.checkpoints) and not saved.is_migrated:
             raise InputError("The saved run is damaged: its state does not match its parameters.")
@@ -46,7 +46,7 @@ class Timeline:
     def step(self) -> int:
         return self.model.step
 
-    def _new_model(self) -> Model[Any]:
+    def _new_model(self) -> Model[Parameters]:
         return self.recipe.model(self.recipe.params, self.recipe.files)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
@@ -59,7 +59,7 @@ class Timeline:
                 raise InputError(f"{self.model.name} cannot be painted.")
             self.model.paint(event.x, event.y, event.size, event.brush)
         else:
-            self.model.steer(replace(self.model.params, **{event.key: event.value}))
+            self.model.steer(with_values(self.model.params, {event.key: event.value}))
         self._events, self._batch = self._events + 1, 1
 
     def _apply_due(self) -> None:
@@ -72,7 +72,11 @@ class Timeline:
         if self._events < len(self.recipe.log):
             count = min(count, self.recipe.log[self._events].step - self.step)
         began = time.perf_counter()
-        rows = self.model.advance(count)
+        try:
+            rows = self.model.advance(count)
+        except KeyboardInterrupt:
+            self._is_mid_step = True
+            raise
         seconds = time.perf_counter() - began
         if rows.size:
             self.history.record(self.step, rows)
@@ -87,10 +91,11 @@ class Timeline:
     def head_for(self, step: int) -> None:
         """Jump as near to `step` as a checkpoint allows, without passing it. `advance` does the rest."""
         checkpoint = self.checkpoints.latest(step)
-        if checkpoint and not checkpoint.step <= self.step <= step:
+        if checkpoint and (self._is_mid_step or not checkpoint.step <= self.step <= step):
             self._restore(checkpoint)
-        elif step < self.step:
+        elif self._is_mid_step or step < self.step:
             self.model, self._events, self._batch = self._new_model(), 0, 1
+        self._is_mid_step = False
         self._apply_due()
 
     def revise(self, recipe: Recipe) -> None:
@@ -118,5 +123,6 @@ class Timeline:
         if with_state:
             earlier = [c for c in self.checkpoints.kept if c.step >= _FIRST_SAVED_CHECKPOINT and c.step != self.step]
             kept = Checkpoints(EARLIER_STATES_BYTES // state_bytes(self.model), earlier, self.step).kept
-            kept.append(Checkpoint.of(self.model, self._events))
+            if not self._is_mid_step:
+                kept.append(Checkpoint.of(self.model, self._events))
         return SavedRun(self.recipe, self.step, self.history.series.thinned(), tuple(kept))

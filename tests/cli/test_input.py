@@ -20,7 +20,7 @@ def test_a_preset_as_windows_saves_it_finds_its_files():
     Path("mine/P.TOML").write_bytes(
         'Problem = "Coloring"\r\n\r\ngraph = "g.col"\r\nACTIONS = 3\r\n'.encode("utf-8-sig")
     )
-    assert cla_tui.load("mine/P.TOML").model.graph.nodes == 3
+    assert cla_tui.load("mine/P.TOML").probabilities.shape == (3, 3)
 
 
 @pytest.mark.parametrize(
