@@ -2,20 +2,39 @@
 
 import warnings
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cla_tui import exports
+from cla_tui.core.errors import InputError
+from cla_tui.core.files import check_text_ending, check_writable, located
 from cla_tui.core.types import Array
-from cla_tui.runs.run import Run
+from cla_tui.runs import run
 from cla_tui.runs.settings import Setting, settings
 from cla_tui.runs.sources import Source, open_source
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
     from cla_tui.core.abilities import Evaluation
     from cla_tui.evolving.algorithms.search import Found
 
 __all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
+
+
+class Run(run.Run):
+    """One run of a model. Get one from `cla_tui.load`."""
+
+    def plot(self, panel: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """A figure of its panels and its chart, or of the one named. That one can be drawn on axes of your own."""
+        return exports.figure(self, panel, ax)
+
+    def _repr_png_(self) -> bytes:
+        from cla_tui.render.figure_files import as_png
+
+        return as_png(self.plot())
 
 
 def _overrides(params: Mapping[str, Any]) -> list[Setting]:
@@ -25,7 +44,7 @@ def _overrides(params: Mapping[str, Any]) -> list[Setting]:
 
 
 def load(source: Source = "consensus", **params: Any) -> Run:
-    """Open a preset by its name, or a `.toml` preset, a saved `.npz` run or a `.py` problem by its path."""
+    """Open a preset by its name; a preset, saved run, graph, map, image or problem by its path; or your functions."""
     return Run(open_source(source, _overrides(params)))
 
 
@@ -73,18 +92,27 @@ def search(
 
 def sweep(
     source: Source,
-    vary: Mapping[str, Sequence[Any]] | None = None,
+    vary: Mapping[str, Collection[Any]] | None = None,
     *,
     runs: int | None = None,
     output: str | Path | None = None,
+    curves: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     **params: Any,
 ) -> list[dict[str, Any]]:
     """Run every combination of `vary` for `runs` seeds, and give a row for each run."""
-    from cla_tui.runs.sweeps.plan import plan
-    from cla_tui.runs.sweeps.table import SweepTable
+    from cla_tui.runs.sweeps.table import open_table
 
-    table = SweepTable(plan(source, _overrides(params), vary or {}, runs), output)
-    table.fill(jobs, scheduler)
+    if curves is not None:
+        check_text_ending(curves)
+        check_writable(curves)
+        if output is not None and located(curves) == located(output):
+            raise InputError("curves and output name the same file. Use another name.")
+    table = open_table(source, _overrides(params), vary or {}, runs, output)
+    table.fill(jobs, scheduler, with_curves=curves is not None)
+    if output is not None:
+        table.write(output)
+    if curves is not None:
+        table.write_curves(curves)
     return [row for _, row in table.rows()]

@@ -16,6 +16,8 @@ from cla_tui.runs.run import Run
 from cla_tui.runs.storage.saved import SavedRun
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
     from PIL.Image import Image
 
 MAX_FRAMES = 200
@@ -65,12 +67,20 @@ def write_panels(path: str | Path, run: Run) -> None:
     images.write_image(path, images.panels(run.view(), 480, 2048))
 
 
-def write_figure(path: str | Path, run: Run) -> None:
+def figure(run: Run, panel: str | None = None, axes: "Axes | None" = None) -> "Figure":
     from cla_tui.render import figures
 
     recipe, series = run.timeline.recipe, run.timeline.history.series.until(run.steps).sampled(5000)
-    marks = [(event.step, str(event)) for event in recipe.until(run.steps)]
-    figures.write_run(path, run.view(), recipe.values(), *series, marks)
+    past = figures.Past(*series, [(event.step, str(event)) for event in recipe.until(run.steps)])
+    if panel is None and axes is None:
+        return figures.run_figure(run.view(), recipe.values() | recipe.file_names(), past)
+    return figures.panel_figure(run.view(), past, panel, axes)
+
+
+def write_figure(path: str | Path, run: Run, *, panel: str | None = None) -> None:
+    from cla_tui.render.figure_files import write
+
+    write(path, figure(run, panel))
 
 
 def write_recording(path: str | Path, run: Run, progress: Progress = no_progress) -> None:

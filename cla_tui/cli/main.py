@@ -65,6 +65,7 @@ def execute(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no BLAS, and starting its threads takes time
+    os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which matplotlib may fail to load here
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     status = execute(sys.argv[1:])
     gc.freeze()  # collecting numba's objects one by one would only delay the exit

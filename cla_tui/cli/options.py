@@ -59,7 +59,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(name, type=check, metavar=metavar, help=help, default=default)
 
     def add_source(self, *, optional: bool = False) -> None:
-        what = "a preset's name, a .toml preset, a saved .npz run, or a .py file with a problem of your own"
+        what = "a preset's name, a .toml preset, a saved .npz run, a graph, map or image, or a .py problem of your own"
         self.add_argument("source", metavar="SOURCE", nargs="?" if optional else None, help=what)
         self.add_argument(
             "--set", action="append", default=[], metavar="KEY=VALUE", help="set a parameter (repeatable)"
@@ -96,7 +96,7 @@ def overrides(arguments: argparse.Namespace, *shortcuts: str) -> list["Setting"]
 
 
 def check_figure(path: str) -> None:
-    from cla_tui.render.figures import figure_format
+    from cla_tui.render.figure_files import figure_format
 
     figure_format(path)
 

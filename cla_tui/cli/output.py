@@ -6,17 +6,18 @@ import shlex
 import shutil
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from cla_tui.core.errors import plain
-from cla_tui.core.metrics import percent
+from cla_tui.core.metrics import Metric, percent
 from cla_tui.core.parameters import spelled
 from cla_tui.core.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from cla_tui.core.abilities import Automaton, Evaluation
+    from cla_tui.core.types import Array
 
 _QUIET_SECONDS = 0.4
 
@@ -32,11 +33,23 @@ def print_fields(fields: Mapping[str, object]) -> None:
 
 
 def print_bars(labels: list[str], shares: list[float]) -> None:
-    from cla_tui.render.charts import bar_chart
+    from cla_tui.render.printed_charts import bar_chart
     from cla_tui.tui.terminal.detection import lacks_unicode
 
     columns = min(max(shutil.get_terminal_size().columns, 40), 5 + len(labels) * max(4, max(map(len, labels)) + 3))
     print(bar_chart(labels, shares, columns, 12, "#" if lacks_unicode() else "full"))
+
+
+def print_intervals(labels: list[str], rows: "Array", metric: Metric) -> None:
+    from cla_tui.render.printed_charts import interval_chart
+    from cla_tui.tui.terminal.detection import lacks_unicode
+
+    print(interval_chart(labels, rows, metric, min(shutil.get_terminal_size().columns, 80), is_ascii=lacks_unicode()))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(plain(note))
 
 
 def parameter_fields(values: Mapping[str, Any]) -> dict[str, str]:

@@ -1,139 +1,192 @@
-"""Figures fit for a report, by matplotlib. It loads slowly, so only when a figure is made."""
+"""A run as a figure that is fit for a paper."""
 
-import textwrap
-import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import replacing
-from cla_tui.core.panels import Diagram, Key, Kind, Layer
-from cla_tui.core.parameters import spelled
+from cla_tui.core.errors import InputError, quoted
+from cla_tui.core.panels import Content, Diagram, Key, Kind, Layer, Legend, Network, Table
+from cla_tui.core.parameters import Parameters
 from cla_tui.core.types import Array
-from cla_tui.core.view import View
-from cla_tui.render.colors import pixels
-from cla_tui.render.images import whole
-from cla_tui.render.stills import stacked, still_panels
+from cla_tui.core.view import Form, Panel, View
+from cla_tui.render.figure_files import CURVE_COLORS, house_style, label_steps, label_values, new_figure, write
+from cla_tui.render.figure_legends import legend_height, paper_pixels, swatches
+from cla_tui.render.figure_panels import AXIS_ROOM, draw_case, draw_content
+from cla_tui.render.stills import still_panels
 
-_PIXELS = 600
-_PER_PAGE = 6
-
-
-def figure_format(path: str | Path) -> str:
-    if (suffix := Path(path).suffix.lower()) not in (".png", ".svg", ".pdf"):
-        raise InputError(f"Cannot write a figure to {plain(path)}: use a name that ends in .png, .svg or .pdf.")
-    return suffix[1:]
-
-
-def _new_figure(height: float, values: Mapping[str, Any]) -> Any:
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    shown = {key: plain(spelled(value)) for key, value in values.items() if key not in ("description", "speed")}
-    words = [f"{key}={value if len(value) <= 40 else value[:37] + '...'}" for key, value in shown.items()]
-    figure = Figure((10, height), layout="constrained")
-    figure.suptitle(textwrap.fill(", ".join(words), 120), fontsize=10, parse_math=False)
+CHART = "chart"
+_SIDE, _GAP, _TITLE_ROOM, _CHART_HEIGHT = 2.6, 0.7, 0.35, 2.0  # inches
+_COLUMNS = 3
+_CASES_A_ROW = 6
+_MOST_MARKS = 20
+
+
+class Past(NamedTuple):
+    steps: Array
+    rows: Array  # of metrics
+    marks: Sequence[tuple[int, str]]  # changes and edits
+
+
+class _Slot(NamedTuple):
+    panel: Panel | None  # None for the chart
+    content: Content | None
+    span: int  # in columns
+    height: float
+
+
+def chosen_panel(view: type[View[Any, Any]], params: Parameters, name: str | None) -> Panel | None:
+    """None for the chart."""
+    panels: dict[str, Panel | None] = {panel.name: panel for panel in view.panels(params)}
+    if view.charted(params):
+        panels[CHART] = None
+    if (wanted := str(name).strip().lower()) not in panels:
+        trouble = "Name the panel to draw" if name is None else f"This run has no panel {quoted(name)}"
+        raise InputError(f"{trouble}: use {', '.join(panels)}.")
+    return panels[wanted]
+
+
+def _draw_chart(axes: Any, view: View[Any, Any], past: Past) -> None:
+    model, names = view.model, [metric.name for metric in view.model.metrics]
+    metrics = [model.metrics[names.index(name)] for name in view.charted(model.params)]
+    other = axes.twinx() if len({metric.is_share for metric in metrics}) > 1 else None
+    curves = []
+    for number, metric in enumerate(metrics):
+        its_axes = axes if metric.is_share == metrics[0].is_share or other is None else other
+        values = past.rows[:, names.index(metric.name)]
+        style = {"marker": "o" if np.isfinite(values).sum() < 30 else "", "markersize": 3, "linewidth": 1.1}
+        curves += its_axes.plot(past.steps, values, color=CURVE_COLORS[number], label=metric.name, **style)
+        its_axes.set_ylabel(", ".join(its.name for its in metrics if its.is_share == metric.is_share))
+        label_values(its_axes.yaxis, metric)
+    for reference, dashes in zip(view.references(), ("--", "-.", ":"), strict=False):
+        label = f"{reference.label} ({metrics[0].text(reference.value)})"
+        curves.append(axes.axhline(reference.value, color="0.3", linestyle=dashes, linewidth=0.9, label=label))
+    for step, label in past.marks[-_MOST_MARKS:]:
+        axes.axvline(step, color="0.5", linestyle=":", linewidth=0.8)
+        place = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points", "xytext": (2, 0)}
+        axes.annotate(label, (step, 0.03), rotation=90, fontsize=7, color="0.35", **place)
+    axes.set(title=view.chart_title, xlim=(0, max(model.step, 1)))
+    axes.grid(alpha=0.3)
+    label_steps(axes, model.step_name)
+    (other or axes).legend(handles=curves, loc="best", framealpha=0.85, edgecolor="none")
+
+
+def _draw(axes: Any, slot: _Slot, view: View[Any, Any], past: Past) -> None:
+    if slot.panel is None or slot.content is None:
+        _draw_chart(axes, view, past)
+    else:
+        draw_content(axes, slot.content, slot.panel.title, view.model.step_name)
+
+
+def _slot(panel: Panel, content: Content) -> _Slot:
+    if isinstance(content, Layer) and content.first_step is None:
+        return _Slot(panel, content, 1, _SIDE * min(max(content.height / content.width, 0.2), 1))
+    return _Slot(
+        panel,
+        content,
+        2 if isinstance(content, Diagram) else 1,
+        _SIDE if panel.form is not Form.SUMMARY else _CHART_HEIGHT,
+    )
+
+
+def _room_below(slot: _Slot) -> float:
+    legend = slot.content.legend if isinstance(slot.content, Layer | Diagram | Network) else ()
+    return (0.12 if isinstance(slot.content, Network) else AXIS_ROOM) + legend_height(legend) + 0.1
+
+
+def _laid_out(rows: list[list[_Slot]], values: Mapping[str, Any], view: View[Any, Any], past: Past) -> "Figure":
+    """Placed by hand, as a layout engine would shrink each panel by the size of its own legend."""
+    columns = max(sum(slot.span for slot in row) for row in rows)
+    tall = [max(slot.height for slot in row) for row in rows]
+    heights = [_TITLE_ROOM + most + max(map(_room_below, row)) for most, row in zip(tall, rows, strict=True)]
+    with house_style():
+        figure, top = new_figure(columns * (_SIDE + _GAP) + _GAP, sum(heights), values), sum(heights)
+        inches = np.tile(figure.get_size_inches(), 2)
+        for row, most, height in zip(rows, tall, heights, strict=True):
+            left = _GAP + (columns - sum(slot.span for slot in row)) * (_SIDE + _GAP) / 2
+            for slot in row:
+                box = left, top - _TITLE_ROOM - most, slot.span * (_SIDE + _GAP) - _GAP, most
+                _draw(figure.add_axes(tuple(box / inches)), slot, view, past)
+                left += slot.span * (_SIDE + _GAP)
+            top -= height
     return figure
 
 
-def _write(path: str | Path, figure: Any) -> None:
-    with replacing(path) as file, warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
-        figure.savefig(file, format=figure_format(path), dpi=130)
+def run_figure(view: View[Any, Any], values: Mapping[str, Any], past: Past) -> "Figure":
+    """The panels, then the chart. Each goes in the first row that has room for it."""
+    rows: list[list[_Slot]] = []
+    for slot in (_slot(*pair) for pair in still_panels(view, with_summaries=True)):
+        roomy = (row for row in rows if sum(other.span for other in row) + slot.span <= _COLUMNS)
+        if (row := next(roomy, None)) is None:
+            rows.append(row := [])
+        row.append(slot)
+    if view.charted(view.model.params):
+        used = [sum(slot.span for slot in row) for row in rows]
+        if used[-1:] == [1]:
+            rows[-1].append(_Slot(None, None, _COLUMNS - 1, _CHART_HEIGHT))
+        else:
+            rows.append([_Slot(None, None, max([2, *used]), _CHART_HEIGHT)])
+    return _laid_out(rows, {**values, "steps": view.model.step}, view, past)
 
 
-def _percent_axis(axes: Any) -> None:
-    from matplotlib.ticker import PercentFormatter
-
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(alpha=0.3)
-
-
-def _draw_layer(axes: Any, layer: Layer, title: str, row_name: str) -> None:
-    from matplotlib.patches import Patch
-
-    scrolls = layer.first_step is not None
-    shown = whole(layer, min(layer.width, _PIXELS), _PIXELS if scrolls else min(layer.height, _PIXELS))
-    top, width = (layer.first_step or 0) + shown.top - 0.5, shown.codes.shape[1] * shown.scale.shrink
-    height = len(shown.codes) * shown.scale.downward(layer).shrink
-    if shown.codes.size:
-        extent = -0.5, width - 0.5, top + height, top
-        axes.imshow(
-            pixels(shown.codes, layer.kind), extent=extent, interpolation="none", aspect="auto" if scrolls else 1
-        )
-    axes.set(title=f"{title} {shown.framing}", xlabel="cell" if scrolls else "x", ylabel=row_name if scrolls else "y")
-    keys = [
-        Patch(fc=pixels(np.array(codes), layer.kind)[-1] / 255, ec="0.4", label=label)
-        for codes, label in (key for key in shown.legend if isinstance(key, Key) and key.codes)
-    ]
-    compact = {"fontsize": 8, "columnspacing": 0.8, "handlelength": 1, "frameon": False}
-    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4, **compact)
+def _with_keys(content: Content, others: Sequence[Content]) -> Content:
+    """A picture whose colors a table explains must explain them itself when it stands alone."""
+    if not isinstance(content, Layer):
+        return content
+    known = {code for part in content.legend for code in part.codes}
+    rows = [row for table in others if isinstance(table, Table) and table.kind is content.kind for row in table.rows]
+    keys = {row.code: Key((row.code,), row.words[0].strip()) for row in rows if row.code not in known}
+    return replace(content, legend=(*keys.values(), *content.legend))
 
 
-def write_run(
+def panel_figure(view: View[Any, Any], past: Past, name: str | None, axes: Any = None) -> "Figure":
+    """One panel, in a figure of its own or on the caller's axes."""
+    slot = _Slot(None, None, 2, _SIDE)
+    if panel := chosen_panel(type(view), view.model.params, name):
+        contents = dict(still_panels(view, with_summaries=True))
+        if panel not in contents:
+            raise InputError(f"The panel {panel.name} has nothing to show at this step.")
+        slot = _slot(panel, _with_keys(contents[panel], list(contents.values())))
+    if axes is None:
+        return _laid_out([[slot]], {}, view, past)
+    _draw(axes, slot, view, past)
+    return axes.figure
+
+
+def _draw_frames(figure: "Figure", cases: Sequence[tuple[Array, str]], kind: Kind) -> None:
+    for part, (frames, title) in zip(figure.subfigures(len(cases), squeeze=False)[:, 0], cases, strict=True):
+        ticks = np.unique(np.linspace(0, len(frames) - 1, _CASES_A_ROW).round().astype(int))
+        part.suptitle(title.replace("\n", ". "), fontsize=10)
+        for axes, tick in zip(part.subplots(1, len(ticks), squeeze=False)[0], ticks, strict=True):
+            axes.imshow(paper_pixels(frames[tick], kind), interpolation="none")
+            axes.set(xlabel=f"tick {tick:,}", xticks=[], yticks=[])
+
+
+def write_diagrams(
     path: str | Path,
-    view: View[Any, Any],
     values: Mapping[str, Any],
-    steps: Array,
-    rows: Array,
-    marks: Sequence[tuple[int, str]],
+    cases: Sequence[tuple[Array, str]],
+    kind: Kind = Kind.STATES,
+    legend: Legend = (),
 ) -> None:
-    """The final panels over the learning curves."""
-    model, contents = view.model, still_panels(view)
-    figure = _new_figure(8, {**values, "steps": model.step})
-    grid, step_name = figure.add_gridspec(2, len(contents)), model.step_name.lower()
-    for column, (panel, content) in enumerate(contents):
-        layer = stacked(content) if isinstance(content, Diagram) else content
-        assert isinstance(layer, Layer)
-        row_name = "tick, case after case" if layer.kind is Kind.STATES else step_name
-        _draw_layer(figure.add_subplot(grid[0, column]), layer, panel.title, row_name)
-    axes, curves = figure.add_subplot(grid[1, :]), []
-    for column, metric in enumerate(model.metrics):
-        its_axes = axes if metric.is_share else axes.twinx()
-        curves += its_axes.plot(
-            steps,
-            rows[:, column],
-            f"C{column}",
-            label=metric.name,
-            marker="o" if np.isfinite(rows[:, column]).sum() < 30 else "",
-        )
-        its_axes.set_ylabel("share" if metric.is_share else metric.name)
-    for step, label in marks[-20:]:
-        axes.axvline(step, color="0.5", linestyle=":")
-        axes.annotate(label, (step, 0.02), xycoords=("data", "axes fraction"), rotation=90, fontsize=8)
-    axes.set(title=view.chart_title, xlabel=step_name)
-    axes.legend(handles=curves)
-    _percent_axis(axes)
-    _write(path, figure)
-
-
-def write_diagrams(path: str | Path, values: Mapping[str, Any], cases: Sequence[tuple[Array, str]]) -> None:
-    """Space-time diagrams, each with its title."""
-    across = min(len(cases), _PER_PAGE)
-    down = -(-len(cases) // across)
-    figure = _new_figure(1 + down * min(9 / across, 6), values)
-    for number, (rows, title) in enumerate(cases, 1):
-        axes, (ticks, cells) = figure.add_subplot(down, across, number), rows.shape
-        stride = -(-max(rows.shape) // 2000) | 1  # odd, so that a checkerboard stays one
-        extent = -0.5, cells - 0.5, ticks - 0.5, -0.5
-        axes.imshow(pixels(rows[::stride, ::stride], Kind.STATES), extent=extent, interpolation="none", aspect="auto")
-        axes.set(title=title, xlabel="cell", ylabel="tick")
-    _write(path, figure)
-
-
-def write_intervals(
-    path: str | Path, values: Mapping[str, Any], varied: str, labels: Sequence[str], columns: Mapping[str, Array]
-) -> None:
-    """For each named column, an array with a row for each label: the mean, and the two ends of its interval."""
-    figure = _new_figure(1.5 + 2.3 * len(columns), values)
-    for axes, (name, rows) in zip(
-        figure.subplots(len(columns), sharex=True, squeeze=False)[:, 0], columns.items(), strict=True
-    ):
-        axes.errorbar(range(len(labels)), rows[:, 0], np.abs(rows[:, 1:] - rows[:, :1]).T, fmt="o", capsize=4)
-        axes.set_ylabel(name)
-        axes.grid(alpha=0.3)
-    shown = range(0, len(labels), -(-len(labels) // 40))
-    axes.set_xticks(shown, [labels[at] for at in shown], rotation=45 * (len(labels) > 6), parse_math=False)
-    axes.set_xlabel(f"{varied} (means with 95% intervals)")
-    _write(path, figure)
+    """Space-time diagrams, each with its title. A case with a picture a tick gets a row of some of those."""
+    has_frames = cases[0][0].ndim == 3
+    across = 1 if has_frames else min(len(cases), _CASES_A_ROW)
+    down, side = -(-len(cases) // across), min(9 / across, 4.5)
+    size = (9.5, 2.1 * down) if has_frames else (across * side + 0.5, 0.5 + down * max(side, 2))
+    with house_style():
+        figure = new_figure(*size, values, is_constrained=True)
+        if has_frames:
+            _draw_frames(figure, cases, kind)
+        for number, (rows, title) in enumerate(() if has_frames else cases, 1):
+            draw_case(axes := figure.add_subplot(down, across, number), rows, kind)
+            axes.set_title(title, fontsize=9 if across <= _COLUMNS else 7)
+            axes.set_ylabel("tick")
+        if keys := [key for key in legend if isinstance(key, Key) and key.codes]:
+            figure.legend(**swatches(keys, kind), loc="outside lower center", ncols=len(keys))
+    write(path, figure)

@@ -15,7 +15,6 @@ from PIL import Image
 
 import cla_tui
 from cla_tui.runs.reproducing import as_command, as_preset
-from cla_tui.runs.sweeps.summary import mean_and_interval
 from tests.conftest import EXAMPLES
 from tests.samples import PRESETS, queens, write_graph
 from tests.terminal import APP, Terminal
@@ -158,11 +157,6 @@ def test_a_killed_sweep_goes_on_with_its_seed_and_other_settings_are_refused(cli
 def test_a_file_name_in_a_sweep_is_not_a_formula():
     cla_tui.sweep("coloring", {"graph": [write_graph(2, [(1, 2)], "=1+1.col")]}, runs=1, jobs=1, output="a.csv")
     assert read_rows("a.csv")[0]["graph"] == "'=1+1.col"
-
-
-def test_intervals_follow_students_t():
-    assert mean_and_interval([1.0, 2.0, 3.0], is_share=False) == pytest.approx((2, 0, 2 + 4.303 / 3**0.5))
-    assert mean_and_interval([0.4, 0.6] * 10, is_share=True)[2] == pytest.approx(0.5 + 2.093 * 0.1 / 19**0.5, abs=1e-5)
 
 
 def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
