@@ -2,7 +2,7 @@
 
 import warnings
 from collections import deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from cla_tui.runs.sources import Source, open_source
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from numpy.typing import ArrayLike
 
     from cla_tui.core.abilities import Evaluation
     from cla_tui.evolving.algorithms.search import Found
@@ -52,31 +53,42 @@ def evaluate(
     source: Source | None = None,
     rules: Any = None,
     *,
-    test_cases: int | None = None,
+    test_cases: "int | ArrayLike | None" = None,
     exact: bool = False,
     jobs: int | None = None,
     **params: Any,
 ) -> "Evaluation":
-    """Score an automaton on fresh starts, or with `exact` on every start.
+    """Score an automaton on fresh starts, on an array of them as `test_cases`, or with `exact` on every start.
 
     A saved run brings its own rules, and named rules bring their own task.
     """
-    from cla_tui.runs.opened_rules import check_exact, evaluations, open_automaton
+    from cla_tui.runs.opened_rules import evaluations, open_evaluation
 
     overrides = _overrides(params if rules is None else {**params, "rules": rules})
-    if exact:
-        check_exact(test_cases, overrides)
-    opened = open_automaton(source, overrides, "evaluate")
+    opened = open_evaluation(source, overrides, test_cases, exact)
     for note in opened.notes:
         warnings.warn(note, stacklevel=2)
     return deque(evaluations(opened, test_cases, exact, jobs), maxlen=1)[0]
 
 
-def trace(rules: Any, start: str | Sequence[int], ticks: int | None = None, radius: int | None = None) -> Array:
-    """A space-time diagram of 0s and 1s, of shape (ticks + 1, cells), with the start first."""
+def trace(
+    rules: Any,
+    start: "str | Path | ArrayLike",
+    ticks: int | None = None,
+    radius: int | None = None,
+    *,
+    cells: int | None = None,
+    rows: int | None = None,
+) -> Array:
+    """A space-time diagram of 0s and 1s, with the start first: (ticks + 1, cells), or (ticks + 1, rows, cells).
+
+    `start` is bits, a file of them, or "center" with `cells`. `rows` above 1 makes a torus.
+    """
     from cla_tui.runs.tracing import trace_rules
 
-    return trace_rules(rules, start, ticks, radius)
+    given = {"rules": rules, "ticks": ticks, "radius": radius, "cells": cells, "rows": rows}
+    traced = trace_rules(start, _overrides({key: value for key, value in given.items() if value is not None}))
+    return traced.space.shaped(next(traced.cases).rows)
 
 
 def search(

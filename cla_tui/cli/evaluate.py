@@ -16,7 +16,7 @@ from cla_tui.core.metrics import percent
 from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.evolving.evaluation.exact import MAX_CELLS, ExactEvaluation
-from cla_tui.runs.opened_rules import OpenedAutomaton, check_exact, evaluations, open_automaton
+from cla_tui.runs.opened_rules import OpenedAutomaton, evaluations, open_evaluation
 
 
 def configure(parser: Parser) -> None:
@@ -41,6 +41,7 @@ def _print_details(opened: OpenedAutomaton, result: ExactEvaluation) -> None:
     if result.failing_start:
         params = opened.task.params
         words = ["trace", params.problem, "--rules", opened.rules.short(), "--ticks", str(params.ticks)]
+        words += ["--set", f"rows={params.rows}"] if params.space.is_torus else []
         print(f"\nA start that fails:\n{shlex.join(['cla-tui', *words, '--start', result.failing_start])}")
 
 
@@ -65,8 +66,6 @@ def _report(opened: OpenedAutomaton, result: Evaluation, as_json: bool) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     changes, result = overrides(arguments, "rules"), None
-    if arguments.exact:
-        check_exact(arguments.test_cases, changes)
 
     def report() -> None:
         if result:
@@ -74,7 +73,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
     try:
         with Delivery(report), output.progress_bar("Testing") as progress:
-            opened = open_automaton(arguments.source, changes, "evaluate", progress)
+            opened = open_evaluation(arguments.source, changes, arguments.test_cases, arguments.exact, progress)
             for so_far in evaluations(opened, arguments.test_cases, arguments.exact, arguments.jobs, progress):
                 result = so_far
     except KeyboardInterrupt:

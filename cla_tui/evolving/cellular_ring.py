@@ -39,7 +39,10 @@ class CellularRing(Ring):
     def view(cls, params: RingParameters, step: int) -> "type[View[Any, Any]]":
         from cla_tui.evolving.views.cellular import CellularView
         from cla_tui.evolving.views.playback import PlaybackView
+        from cla_tui.evolving.views.torus import CellularTorusView, TorusView
 
+        if params.space.is_torus:
+            return CellularTorusView if params.steps or step else TorusView
         return CellularView if params.steps or step else PlaybackView
 
     @classmethod
@@ -77,12 +80,15 @@ class CellularRing(Ring):
         return ()
 
     def paint(self, x: int, y: int, size: int, brush: str) -> None:
-        cells, radius, written = self.params.cells, self.params.radius, read_rules(brush)
-        if written.cells or written.radius not in (None, radius):
-            raise InputError(f"Cannot paint {quoted(brush)}: use one rule of radius {radius}.")
-        if not 0 <= x < cells:
-            raise InputError(f"The ring has no cell {x}: use 0 to {cells - 1}.")
-        table, under = written.on(1, radius).tables(), np.arange(x - size // 2, x + size // 2 + 1) % cells
+        space, written = self.task.space, read_rules(brush)
+        if written.cells or written.radius not in (None, space.radius):
+            kind = "32 bits" if space.is_torus else f"radius {space.radius}"
+            raise InputError(f"Cannot paint {quoted(brush)}: use one rule of {kind}.")
+        if space.is_torus and not (0 <= x < space.width and 0 <= y < space.height):
+            raise InputError(f"The torus has no cell {x},{y}: use 0,0 to {space.width - 1},{space.height - 1}.")
+        if not 0 <= x < space.width:
+            raise InputError(f"The ring has no cell {x}: use 0 to {space.width - 1}.")
+        table, under = written.on(space).tables()[0], space.square(x, y, size // 2)
         self.population.rules[:] = self.shown()  # what the user sees is what gets painted
         self.population.rules[under] = self.population.offspring[under] = table
         self.painted[under] = True

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -17,11 +18,8 @@ from cla_tui.core.errors import InputError, plain, quoted, suggestion
 from cla_tui.core.files import decode
 from cla_tui.core.parameters import File
 from cla_tui.core.types import Array
-
-MAX_CELLS = 10_000
-_SEPARATORS = r"[\s,;\[\]()\"']+"
-_TOKEN = re.compile(r"(?:hex:(?:0x)?(?P<hex>[0-9a-f]+)|(?P<number>[0-9]{1,60}))(?:[*×](?P<times>[0-9]{1,60}))?")
-_RADIUS_OF_HEX_DIGITS = {2: 1, 8: 2, 32: 3}
+from cla_tui.evolving.space import MAX_CELLS, Space
+from cla_tui.evolving.spellings import SEPARATORS, is_indexed, read_token, whole_table
 
 
 def table_size(radius: int) -> int:
@@ -82,7 +80,7 @@ class RulesDomain(File):
         if isinstance(value, Rules):
             return value.short()
         if isinstance(value, list | tuple | range | np.ndarray):
-            return " ".join(map(str, value[: MAX_CELLS + 1]))
+            return " ".join(map(str, (value.ravel() if isinstance(value, np.ndarray) else value)[: MAX_CELLS + 1]))
         return str(value) if isinstance(value, int | np.integer) else super().parse(value).strip()
 
     def names_file(self, value: str, folder: Path | None) -> bool:
@@ -103,71 +101,100 @@ class ParsedRules:
     def cells(self) -> int | None:
         return len(self.numbers) if len(self.numbers) > 1 else None
 
-    def on(self, cells: int, radius: int) -> Rules:
-        largest = 2 ** table_size(radius) - 1
+    def on(self, space: Space) -> Rules:
+        """One rule goes in every cell. A list fills a torus row by row."""
+        radius, largest = space.radius, 2 ** table_size(space.radius) - 1
+        if space.is_torus and (self.radius not in (None, radius) or max(self.numbers) > largest):
+            raise InputError("A torus needs rules of 32 bits, such as hex:0117177f, but these have another size.")
         if max(self.numbers) > largest:
             raise InputError(
                 f"Rule {quoted(max(self.numbers))} is too large for radius {radius}, whose rules run from 0 to "
                 f"{largest}." + (" Set a larger radius if you meant one." if radius < 3 else "")
             )
-        return Rules(self.numbers * (1 if self.cells else cells), radius)
+        if self.cells not in (None, space.cells):
+            raise InputError(f"There are rules for {self.cells:,} cells, which do not fill {space}.")
+        return Rules(self.numbers * (1 if self.cells else space.cells), radius)
 
 
-def _read_token(token: str) -> tuple[int, int | None, int]:
-    """A rule's number, its radius if the spelling tells it, and how often it repeats."""
-    if not (match := _TOKEN.fullmatch(token)):
-        advice = suggestion(token, named_rules()) or f" Use {RulesDomain.allowed}."
-        raise ValueError(f"{quoted(token)} is not a rule, a rule's name or a file.{advice}")
-    times = int(match["times"] or 1)
-    if not times:
-        raise ValueError(f"{quoted(token)} repeats a rule 0 times. Use 1 or more.")
-    if not (digits := match["hex"]):
-        if len(match["number"]) > 3 and match["number"].startswith("0"):
-            raise ValueError(f"{quoted(token)} looks like a table. Write a Wolfram number, or hex: with no spaces.")
-        return int(match["number"]), None, times
-    if len(digits) not in _RADIUS_OF_HEX_DIGITS:
-        raise ValueError(f"{quoted(token)} has {len(digits)} hex digits. Radius 1, 2 and 3 have 2, 8 and 32.")
-    return int(f"{int(digits, 16):0{4 * len(digits)}b}"[::-1], 2), _RADIUS_OF_HEX_DIGITS[len(digits)], times
+def _lines(text: str) -> dict[int, list[str]]:
+    """The words of each line that has any, by its number. It stops soon after the most that a ring can take."""
+    lines, room = {}, 2 * MAX_CELLS + 4
+    for number, line in enumerate(text.split("\n"), 1):
+        tidy = re.sub(r" ?([*×:]) ?", r"\1", " ".join(line.partition("#")[0].split(None, 4 * MAX_CELLS)))
+        if words := list(filter(None, re.split(SEPARATORS, tidy, maxsplit=2 * MAX_CELLS))):
+            lines[number], room = words, room - len(words)
+        if room < 0:
+            break
+    return lines
+
+
+def _without_labels(lines: dict[int, list[str]]) -> dict[int, list[str]]:
+    """Drops the word `rule`, and a column of cell numbers if a heading shows that it is one."""
+    rows = list(lines.values())
+    if is_indexed(rows[1:]) and re.fullmatch("rules?", rows[0][-1]):
+        return {number: words[1:] for number, words in list(lines.items())[1:]}
+    bare = {number: [re.sub("^rules?[:=_-]?", "", word) for word in words] for number, words in lines.items()}
+    return {number: list(filter(None, words)) for number, words in bare.items() if any(words)}
+
+
+def _one_table(rows: list[list[str]]) -> ParsedRules | None:
+    """Raises ValueError if the rows may be something other than a list of rules."""
+    if is_indexed(rows) or (len(rows) > 3 and len(rows[0]) <= 2 and is_indexed(rows[1:])):
+        raise ValueError(
+            "the first column counts up, so it may be the cells' numbers rather than rules. If it is, make the first "
+            "line cell,rule or delete that column. If it is not, put the rules on one line."
+        )
+    table = whole_table([word for words in rows for word in words])
+    return table and ParsedRules((table.number,), table.radius)
+
+
+def _read_list(lines: dict[int, list[str]], radius: int | None, file: str) -> ParsedRules:
+    numbers: list[int] = []
+    for number, words in lines.items():
+        try:
+            for word in words:
+                if not (token := read_token(word)):
+                    advice = suggestion(word, named_rules()) or f" Use {RulesDomain.allowed}."
+                    raise ValueError(f"{quoted(word)} is not a rule, a rule's name or a file.{advice}")
+                if len(numbers) + token.times > MAX_CELLS:
+                    raise ValueError(f"{quoted(word)} takes the ring past the limit of {MAX_CELLS:,} cells.")
+                if token.radius and radius not in (None, token.radius):
+                    raise ValueError(f"{quoted(word)} has radius {token.radius}, but an earlier rule has {radius}.")
+                radius = token.radius or radius
+                numbers += [token.number] * token.times
+        except ValueError as error:
+            raise InputError(f"{f'{file}, line {number}' if file else 'rules'}: {error}") from None
+    return ParsedRules(tuple(numbers), radius)
 
 
 @lru_cache(maxsize=8)
 def read_rules(value: str, contents: bytes | None = None) -> ParsedRules:
     """`contents` is given when `value` names a file."""
-    text = (value if contents is None else decode(contents, value)).lower()
-    radius = None
-    if named := named_rules().get(re.sub("#.*", "", text).strip()):
-        text = named["rules"]
-        radius = None if "hex:" in text else 1
-    numbers: list[int] = []
-    for line_number, line in enumerate(text.split("\n"), 1):
-        origin = "rules" if contents is None else f"{plain(value)}, line {line_number}"
-        tidy = re.sub(r" ?([*×:]) ?", r"\1", " ".join(line.partition("#")[0].split(None, 4 * MAX_CELLS)))
-        for token in filter(None, re.split(_SEPARATORS, tidy, maxsplit=2 * MAX_CELLS)):
-            try:
-                number, its_radius, times = _read_token(token)
-            except ValueError as error:
-                raise InputError(f"{origin}: {error}") from None
-            if len(numbers) + times > MAX_CELLS:
-                raise InputError(f"{origin}: {quoted(token)} takes the ring past the limit of {MAX_CELLS:,} cells.")
-            if its_radius and radius not in (None, its_radius):
-                raise InputError(
-                    f"{origin}: {quoted(token)} has radius {its_radius}, but an earlier rule has {radius}."
-                )
-            radius = its_radius or radius
-            numbers += [number] * times
-    if not numbers:
+    text, file = (value, "") if contents is None else (decode(contents, value), plain(value))
+    lines = _without_labels(_lines(text.lower()))
+    if not (rows := list(lines.values())):
         raise InputError(f"There is no rule in {quoted(value)}. Use {RulesDomain.allowed}.")
-    return ParsedRules(tuple(numbers), radius)
+    if len(rows) == len(rows[0]) == 1 and (named := named_rules().get(rows[0][0])):
+        return _read_list(_lines(named["rules"]), None if "hex:" in named["rules"] else 1, "")
+    try:
+        table = _one_table(rows)
+    except ValueError as error:
+        raise InputError(f"{file or 'rules'}: {error}") from None
+    return table or _read_list(lines, None, file)
 
 
-def read_bits(text: str) -> Array:
-    bits = re.sub(_SEPARATORS + "|_", "", text)
-    if not re.fullmatch("[01]+", bits):
-        raise InputError(f"start = {quoted(text)} is not allowed: use 0s and 1s, one for each cell.")
-    if len(bits) > MAX_CELLS:
-        raise InputError(f"A start of {len(bits):,} cells is past the limit of {MAX_CELLS:,}.")
-    return np.frombuffer(bits.encode(), np.uint8) - np.uint8(ord("0"))
+def respelled_from_version_1(text: str) -> str:
+    """Version 1 took any numbers for a list, even if they looked like a table or had a column of cell numbers."""
+    rows = list(_lines(text.lower()).values())
+    with suppress(ValueError):
+        if not rows or _one_table(rows) is None:
+            return text
+    return " ".join(f"{word}*1" if word.isdigit() else word for words in rows for word in words)
 
 
 def spell_bits(row: Array) -> str:
     return (row + ord("0")).astype(np.uint8).tobytes().decode()
+
+
+def read_bits(text: str) -> Array:
+    return np.frombuffer(text.encode(), np.uint8) - np.uint8(ord("0"))

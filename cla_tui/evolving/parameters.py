@@ -7,13 +7,14 @@ from cla_tui.core.errors import InputError
 from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, one_two_five, parameter
 from cla_tui.core.types import Files
-from cla_tui.evolving.notation import MAX_CELLS, Rules, RulesDomain, read_rules
-from cla_tui.evolving.space import Space
+from cla_tui.evolving.notation import Rules, RulesDomain, read_rules
+from cla_tui.evolving.space import MAX_CELLS, Space
 from cla_tui.evolving.tasks import TASKS
 from cla_tui.evolving.tasks.task import Task
 
 MAX_UPDATES = 10**12
 TICKS = Whole(1, 100_000)
+ROWS = Whole(1, MAX_CELLS // 3, (1, 5, 9, 15, 21, 29, 49, 99))
 RADIUS = Whole(1, 3)
 CONDITIONS = ("problem", "cells", "rows", "ticks", "starts")
 ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep")
@@ -22,6 +23,7 @@ ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep
 @dataclass(frozen=True)
 class RingParameters(Parameters):
     cells: int = parameter(29, Whole(3, MAX_CELLS, (9, 19, 29, 49, 79, 99, 149, 299, 599, 999)), "Cells in the ring.")
+    rows: int = parameter(1, ROWS, "Above 1, a torus of so many rows of `cells`.")
     ticks: int = parameter(29, TICKS, "How long each case runs. Follows cells.", follows="cells")
     cases: int = parameter(100, Whole(1, 10**7, one_two_five(0, 5)), "Fresh starts that each generation is scored on.")
     mutation: float = parameter(0.01, RATE, "The chance that each bit of a new rule flips.", Change.STEERS)
@@ -33,7 +35,7 @@ class RingParameters(Parameters):
 
     @property
     def space(self) -> Space:
-        return Space(self.cells, 1, self.radius)
+        return Space(self.cells, self.rows, 2 if self.rows > 1 else self.radius)
 
 
 def task_class(params: RingParameters) -> type[Task]:
@@ -42,27 +44,40 @@ def task_class(params: RingParameters) -> type[Task]:
 
 
 def resolve(params: RingParameters, files: Files) -> Resolution:
-    fixed = {}
+    fixed, unused, causes, is_torus = {}, [], [], params.space.is_torus
     if params.rules:
         written = read_rules(params.rules, files.get("rules"))
-        fixed = {key: value for key in ("cells", "radius") if (value := getattr(written, key))}
-    defaults: dict[str, object] = {"ticks": fixed.get("cells", params.cells)}
+        if written.cells and written.cells % params.rows == 0:
+            fixed["cells"] = written.cells // params.rows
+        if written.radius and not is_torus:
+            fixed["radius"] = written.radius
+        causes.append("rules")
+    defaults: dict[str, object] = {"ticks": Space(fixed.get("cells", params.cells), params.rows).usual_ticks}
+    if is_torus:
+        unused.append("radius")
+        causes.append("rows")
     if starts := task_class(params).usual_starts:
-        return Resolution(defaults | {"starts": starts}, fixed, cause="rules")
-    return Resolution(defaults, fixed, ("starts",), "your own problem or rules")
+        defaults["starts"] = starts
+    else:
+        unused.append("starts")
+        causes.append("a problem with its own starts")
+    return Resolution(defaults, fixed, tuple(unused), " or ".join(causes))
 
 
 def given_rules(params: RingParameters, files: Files) -> Rules | None:
-    return read_rules(params.rules, files.get("rules")).on(params.cells, params.radius) if params.rules else None
+    return read_rules(params.rules, files.get("rules")).on(params.space) if params.rules else None
 
 
 def check(params: RingParameters, files: Files) -> None:
-    if params.cells <= 2 * params.radius:
+    space = params.space
+    space.check()
+    if not space.is_torus and params.cells <= 2 * params.radius:
         least = 2 * params.radius + 1
         raise InputError(f"cells = {params.cells} is too few for radius {params.radius}: use at least {least}.")
-    if params.cells * params.ticks * params.cases > MAX_UPDATES:
+    if space.cells * params.ticks * params.cases > MAX_UPDATES:
         raise InputError(
-            f"cells × ticks × cases = {params.cells:,} × {params.ticks:,} × {params.cases:,} is past the limit of "
+            f"cells × ticks × cases = {space.cells:,} × {params.ticks:,} × {params.cases:,} is past the limit of "
             f"{MAX_UPDATES:,} updates a generation. Lower one of them."
         )
+    task_class(params).check(params)
     given_rules(params, files)

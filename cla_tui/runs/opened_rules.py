@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from cla_tui.core.abilities import Evaluation
 from cla_tui.core.errors import InputError, option, plain
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.evolving.abilities import Searchable
 from cla_tui.evolving.algorithms.search import Search
 from cla_tui.evolving.evaluation.exact import check_enumerable, every_start
+from cla_tui.evolving.evaluation.given import answerable_starts
 from cla_tui.evolving.evaluation.sampling import testing
+from cla_tui.evolving.given_starts import GivenStart, are_starts, read_starts
 from cla_tui.evolving.notation import Rules, named_rules
 from cla_tui.evolving.parameters import CONDITIONS, ONLY_FOR_EVOLVING, RingParameters, given_rules
 from cla_tui.evolving.tasks.task import Task
-from cla_tui.registry import is_own
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.run import Run
-from cla_tui.runs.settings import Setting, refuse, resolve, settings
+from cla_tui.runs.settings import Setting, names_own_problem, parse, refuse, resolve, settings
 from cla_tui.runs.sources import Source, is_saved, new_recipe, open_source
 
 
@@ -59,45 +62,59 @@ def _named_recipe(name: str, overrides: Sequence[Setting]) -> Recipe:
     return resolve(name, [*settings(own, "its name", explicit=False), *overrides])
 
 
-def _other_conditions(recipe: Recipe, overrides: Sequence[Setting]) -> list[str]:
+def _other_conditions(recipe: Recipe, overrides: Sequence[Setting], draws_starts: bool) -> list[str]:
     """A named automaton was made for one task, size and kind of start. What the user set is no surprise."""
     if (name := recipe.params_as(RingParameters).rules.lower()) not in named_rules():
         return []
-    chosen = [replace(s, explicit=s.key == "cells") for s in overrides if s.key in CONDITIONS and s.key != "problem"]
+    chosen = [
+        replace(s, explicit=s.key in ("cells", "rows")) for s in overrides if s.key in CONDITIONS and s.key != "problem"
+    ]
     own, here = _named_recipe(name, [Setting("cases", 1, name), *chosen]).values(), recipe.values()
     keys = [key for key in CONDITIONS if key in own and key in here and own[key] != here[key]]
-    if not keys:
+    if not (keys := [key for key in keys if draws_starts or key != "starts"]):
         return []
     made_for, used = (" ".join(f"{key}={values[key]}" for key in keys) for values in (own, here))
     return [f"{name} was made for {made_for}, but this is {used}. Leave the source out to use its own conditions."]
 
 
-def open_automaton(
-    source: Source | None, overrides: Sequence[Setting], command: str, progress: Progress = no_progress
-) -> OpenedAutomaton:
-    """The rules that the overrides give, or else the source's own. Named rules need no source."""
-    name = next((str(setting.value).strip().lower() for setting in overrides if setting.key == "rules"), None)
+def _base_recipe(source: Source | None, overrides: Sequence[Setting], command: str) -> Recipe:
+    """Without a source, named rules give the task."""
     if source is not None:
-        _source_recipe(source, overrides, command)
-    if source is not None and is_saved(source) and name is None:
-        own = [s for s in overrides if s.key == "keep" or (s.key == "problem" and is_own(s.value))]
+        return new_recipe(source, overrides)
+    name = next((str(s.value).strip().lower() for s in overrides if s.key == "rules"), "")
+    if name not in named_rules():
+        raise InputError(
+            f"{command} needs a source such as density, or else {option('rules')} with a name such as gkl."
+        )
+    return _named_recipe(name, overrides)
+
+
+def open_automaton(
+    source: Source | None,
+    overrides: Sequence[Setting],
+    command: str,
+    progress: Progress = no_progress,
+    start: GivenStart | None = None,
+) -> OpenedAutomaton:
+    """The rules that the overrides give, or else the source's own. A start that is given sets the size."""
+    base = _base_recipe(None, overrides, command) if source is None else _source_recipe(source, overrides, command)
+    if source is not None and is_saved(source) and all(setting.key != "rules" for setting in overrides):
+        own = [s for s in overrides if s.key == "keep" or names_own_problem(s)]
         rules = Run(open_source(source, own), whole_history=False, progress=progress).rules
         overrides = [*(s for s in overrides if s.key != "keep"), Setting("rules", rules, plain(source))]
     refuse([*ONLY_FOR_EVOLVING, "method"], overrides, command)
     # Nothing evolves, so neither a preset's method nor its number of cases may stand in the way.
     overrides = [*settings({"cases": 1, "method": "cellular"}, command, explicit=False), *overrides]
-    if source is not None:
-        recipe = new_recipe(source, overrides)
-    elif name in named_rules():
-        recipe = _named_recipe(str(name), overrides)
-    else:
-        raise InputError(
-            f"{command} needs a source such as density, or else {option('rules')} with a name such as gkl."
-        )
-    task = _searchable(recipe, command).new_task(recipe.params_as(RingParameters), recipe.files)
-    if (given := given_rules(recipe.params_as(RingParameters), recipe.files)) is None:
+    if start:
+        rows = next((parse(s, base.model) for s in overrides if s.key == "rows"), base.params_as(RingParameters).rows)
+        overrides = [*settings(start.size(rows), "the size of the start"), *overrides]
+    recipe = _base_recipe(source, overrides, command)
+    params = recipe.params_as(RingParameters)
+    task = _searchable(recipe, command).new_task(params, recipe.files)
+    if (given := given_rules(params, recipe.files)) is None:
         raise InputError(f"{command} needs an automaton: add {option('rules')}, or give a saved run.")
-    paths, notes = [str(source or ""), *recipe.paths()], [] if source is None else _other_conditions(recipe, overrides)
+    notes = [] if source is None else _other_conditions(recipe, overrides, start is None)
+    paths = [path for path in (str(source or ""), start and start.path, *recipe.paths()) if path]
     return OpenedAutomaton(task, given, _values(recipe, "method"), paths, notes)
 
 
@@ -113,14 +130,27 @@ def open_search(source: Source, overrides: Sequence[Setting], jobs: int | None) 
     return OpenedSearch(task, search, _values(recipe), [str(source), *recipe.paths()])
 
 
-def check_exact(cases: object, overrides: Sequence[Setting]) -> None:
-    given = {"test_cases": cases is not None, "seed": any(setting.key == "seed" for setting in overrides)}
-    for name in filter(given.get, given):
-        raise InputError(f"{option(name)} has no effect with {option('exact')}, which runs every start. Leave one out.")
+def open_evaluation(
+    source: Source | None, overrides: Sequence[Setting], cases: object, exact: bool, progress: Progress = no_progress
+) -> OpenedAutomaton:
+    """`cases` is a number, an array of starts, or None."""
+    for name, is_given in ("test_cases", cases is not None), ("seed", any(s.key == "seed" for s in overrides)):
+        if exact and is_given:
+            raise InputError(
+                f"{option(name)} has no effect with {option('exact')}, which runs every start. Leave one out."
+            )
+    if not are_starts(cases):
+        return open_automaton(source, overrides, "evaluate", progress)
+    refuse(["seed", "starts"], overrides, "a test on given starts")
+    starts = read_starts(cases)
+    opened = open_automaton(source, overrides, "evaluate", progress, GivenStart(np.atleast_2d(starts[0])))
+    if ties := len(starts) - len(answerable_starts(opened.task, starts)):
+        opened.notes.append(f"{ties:,} of the {len(starts):,} starts are ties, which have no answer and are left out.")
+    return opened
 
 
 def evaluations(
-    opened: OpenedAutomaton, cases: int | None, exact: bool, jobs: int | None, progress: Progress = no_progress
+    opened: OpenedAutomaton, cases: object, exact: bool, jobs: int | None, progress: Progress = no_progress
 ) -> Iterator[Evaluation]:
     """Figures that are valid so far. The last is the whole."""
     task, tables = opened.task, opened.rules.tables()

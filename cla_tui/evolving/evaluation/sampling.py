@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from cla_tui.core.parameters import TEST_CASES
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import BLOCK, blocks_of
+from cla_tui.evolving.evaluation.given import answerable_starts, given_tallies
+from cla_tui.evolving.given_starts import are_starts, read_starts
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.tasks.task import Tally, Task
 from cla_tui.kernels.randomness import Purpose, stream
@@ -37,6 +40,10 @@ def _figures(task: Task, tally: Tally) -> Evaluation:
     return Evaluation(precision, solved, cases, tally.solved, *intervals)
 
 
+def _so_far(task: Task, tallies: Iterator[Tally]) -> Iterator[Evaluation]:
+    return (_figures(task, tally) for tally in accumulate(tallies, Tally.plus))
+
+
 def blocks_a_call(cells: int, ticks: int) -> int:
     return max(_UPDATES_A_CALL // (BLOCK * cells * (ticks + 30)), 1)
 
@@ -46,10 +53,7 @@ def sampling(task: Task, tables: Array, key: int, cases: int, jobs: int = 1) -> 
     blocks, stride = blocks_of(cases), blocks_a_call(task.cells, task.ticks)
     portions = (blocks[first : first + stride] for first in range(0, len(blocks), stride))
     jobs = jobs if len(blocks) > stride else 1
-    so_far = Tally(0, 0, 0, 0)
-    for tally in in_order(lambda portion: task.tally(tables, key, portion, cases), portions, jobs):
-        so_far = Tally._make(one + other for one, other in zip(so_far, tally, strict=True))
-        yield _figures(task, so_far)
+    return _so_far(task, in_order(lambda portion: task.tally(tables, key, portion, cases), portions, jobs))
 
 
 def sample(task: Task, tables: Array, key: int, cases: int, progress: Progress, jobs: int = 1) -> Evaluation:
@@ -59,11 +63,16 @@ def sample(task: Task, tables: Array, key: int, cases: int, progress: Progress, 
 
 
 def testing(
-    task: Task, tables: Array, seed: int, cases: int | None, jobs: int | None, progress: Progress
+    task: Task, tables: Array, seed: int, cases: object, jobs: int | None, progress: Progress
 ) -> Iterator[Evaluation]:
-    """The figures so far, on cases that no method trains on."""
-    count = USUAL_CASES if cases is None else TEST_CASES.check("test cases", cases)
-    for evaluation in sampling(task, tables, stream(seed, Purpose.TESTING), count, task.threads(jobs)):
+    """The figures so far, on an array of starts, or on a number of cases that no method trains on."""
+    if are_starts(cases):
+        starts = answerable_starts(task, read_starts(cases))
+        count, evaluations = len(starts), _so_far(task, given_tallies(task, tables, starts, task.threads(jobs)))
+    else:
+        count = USUAL_CASES if cases is None else TEST_CASES.check("test cases", cases)
+        evaluations = sampling(task, tables, stream(seed, Purpose.TESTING), count, task.threads(jobs))
+    for evaluation in evaluations:
         progress(evaluation.cases / count)
         yield evaluation
 

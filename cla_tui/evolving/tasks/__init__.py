@@ -3,4 +3,6 @@
 TASKS = {
     "density": "density:Density",
     "sync": "sync:Sync",
+    "ordering": "ordering:Ordering",
+    "rectangle": "rectangle:Rectangle",
 }

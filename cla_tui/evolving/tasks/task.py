@@ -62,6 +62,10 @@ class Task(ABC):
     def lesson(cls, params: "RingParameters") -> str:
         return read_lesson("cla_tui.evolving", cls.name, params=params)
 
+    @classmethod  # noqa: B027
+    def check(cls, params: "RingParameters") -> None:
+        """Refuse a space that it is not defined on."""
+
     def threads(self, jobs: int | None) -> int:
         return job_count(jobs)
 

@@ -1,0 +1,147 @@
+"""A torus, as maps: its states playing out, its rules, and how well each cell does."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from cla_tui.core.lessons import read_lesson
+from cla_tui.core.metrics import percent
+from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend, Ramp
+from cla_tui.core.types import Array
+from cla_tui.core.view import Form, Inspection, Later, Panel, at_once
+from cla_tui.evolving.algorithms.cellular import PALEST
+from cla_tui.evolving.cellular_ring import CellularRing
+from cla_tui.evolving.notation import Rules
+from cla_tui.evolving.parameters import RingParameters, task_class
+from cla_tui.evolving.views.playback import RULE_TABLE, PlaybackView
+from cla_tui.evolving.views.rule_colors import tags_of
+from cla_tui.evolving.views.torus_player import TorusPlayer
+
+_STATES = Key((0,), "0"), Key((1,), "1")
+_FRAMES_A_TICK = 4  # or a whole map would blink too fast to follow
+_SIDES = "N", "W", "E", "S"
+
+
+def _maps(params: RingParameters, **titles: str) -> tuple[Panel, ...]:
+    return tuple(Panel(name, title, "", Form.PICTURE, params.cells, params.rows) for name, title in titles.items())
+
+
+class TorusView(PlaybackView[CellularRing]):
+    lessons: ClassVar[tuple[str, ...]] = ("torus",)
+
+    def __init__(self, model: CellularRing, later: Later = at_once) -> None:
+        super().__init__(model, later)
+        self._frames = TorusPlayer(model.task, model.params.seed, lambda: self.model.shown())
+
+    @classmethod
+    def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
+        return *_maps(params, states="States", start="Start", rules="Rules"), RULE_TABLE
+
+    @classmethod
+    def lesson(cls, params: RingParameters) -> str:
+        task = task_class(params).lesson(params)
+        return "\n".join(read_lesson("cla_tui.evolving", name, params=params, task=task) for name in cls.lessons)
+
+    @classmethod
+    def size_label(cls, params: RingParameters) -> str:
+        return str(params.space)
+
+    def tick(self) -> None:
+        self._frames.advance()
+
+    def next_case(self) -> None:
+        self._frames.finish_case()
+
+    def position(self) -> str:
+        return f"Case {self._frames.number}, tick {self._frames.tick} of {self.model.params.ticks}"
+
+    def start_question(self) -> str:
+        return f"Type or paste {self.model.task.cells} bits, row by row, or a density such as 0.4 or 40%."
+
+    def try_start(self, text: str) -> None:
+        self._frames.try_start(text)
+
+    def toggle_particles(self) -> str:
+        return "Particles are shown only on a ring."
+
+    def setting(self) -> tuple[object, ...]:
+        return *super().setting(), self.model.params.rows
+
+    def _map(self, kind: Kind, codes: Array, legend: Legend) -> Layer:
+        return Layer.of(kind, self.model.task.space.shaped(codes), legend)
+
+    def content(self, panel: str) -> Content | None:
+        if panel in ("states", "start"):
+            return self._map(Kind.STATES, self._frames.frame if panel == "states" else self._frames.start, _STATES)
+        if panel == "rules":
+            tags = tags_of(self.model.shown())
+            self.colors.update(tags, self.recent_tags())
+            return self._map(Kind.ACTIONS, self.colors.of_tag[tags], (Key((), "a color a rule"), Key((RARE,), "rare")))
+        return super().content(panel)
+
+    def remark(self, panel: str) -> str:
+        player = self._frames
+        return {"start": player.question, "states": player.verdict or f"tick {player.tick}"}.get(panel, "")
+
+    def inspect(self, x: int, y: int, before: Callable[[], CellularRing]) -> Inspection:
+        space, tables = self.model.task.space, self.model.shown()
+        cell, frame = y * space.width + x, self._frames.frame
+        north, west, east, south = frame[space.neighbors()[cell]]
+        seen = f"{north}{west}{frame[cell]}{east}{south}"
+        lines = f"Sees N, W, self, E, S = {seen}, and so becomes {tables[cell, int(seen, 2)]}", *self.fate(cell)
+        around = self.colors.of_tag[tags_of(tables)[space.square(x, y, 1)]]
+        title = f"Cell {x},{y}: rule {Rules.from_tables(tables[cell : cell + 1])}"
+        return Inspection(title, lines, Layer.of(Kind.ACTIONS, around))
+
+
+class CellularTorusView(TorusView):
+    is_playback = False
+    hidden_parameters = ()
+    lessons = "torus_evolution", "torus"
+    _calls = 0
+
+    @classmethod
+    def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
+        return *_maps(params, states="States", start="Start", rules="Rules", fitness="Cell fitness"), RULE_TABLE
+
+    @classmethod
+    def charted(cls, params: RingParameters) -> tuple[str, ...]:
+        return "fitness", "best"
+
+    def tick(self) -> None:
+        self._calls += 1
+        if self._calls % _FRAMES_A_TICK == 0:
+            super().tick()
+
+    def _fitness(self) -> Array:
+        return self.model.population.points / self.model.population.most_points
+
+    def content(self, panel: str) -> Content | None:
+        if panel != "fitness":
+            return super().content(panel)
+        levels = np.rint(np.maximum(self._fitness() - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
+        return self._map(Kind.AMOUNT, levels, (Ramp(f"≤{PALEST:.0%}", tuple(range(0, LEVELS, 3)), "100%"),))
+
+    def notes(self) -> list[str]:
+        ring = self.model
+        if ring.step < ring.params.steps:
+            return []
+        return [self.test_note("Painted" if ring.painted.any() else f"Kept generation {ring.kept_step():,}")]
+
+    def fate(self, cell: int) -> list[str]:
+        ring = self.model
+        if ring.painted[cell]:
+            return ["Painted. The next generation scores it."]
+        if not ring.step:
+            return []
+        if not np.array_equal(ring.shown(), ring.population.rules):
+            return [f"From generation {ring.kept_step():,}, the best."]
+        own, around = self._fitness()[cell], self._fitness()[ring.population.neighbors[cell]]
+        fitter = int((around > own).sum())
+        fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
+        return [
+            f"Fitness {percent(own)}; " + ", ".join(f"{s} {percent(f)}" for s, f in zip(_SIDES, around, strict=True)),
+            f"{fitter or 'None'} fitter, so it {fate}",
+            f"Next generation: rule {Rules.from_tables(ring.population.offspring[cell : cell + 1])}",
+        ]
