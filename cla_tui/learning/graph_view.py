@@ -15,7 +15,7 @@ from cla_tui.learning.graph_layout import node_places
 from cla_tui.learning.grid import G
 from cla_tui.learning.topologies.graph import Graph
 from cla_tui.learning.topologies.network import GraphTopology
-from cla_tui.learning.view import GridView, M
+from cla_tui.learning.view import GridView, M, listed
 
 _MOST_DRAWN = 50_000  # nodes: more are shown as rows of pixels, of which a frame reads only a window
 _MOST_MARKED = 50_000  # edges: the screen is full long before
@@ -40,6 +40,12 @@ class GraphView(GridView[M, G]):
     @classmethod
     def as_networks(cls, params: G, *pictures: Panel) -> tuple[Panel, ...]:
         return tuple(replace(panel, form=Form.NETWORK) for panel in pictures) if _is_drawn(params) else pictures
+
+    @classmethod
+    def screen(cls, params: G) -> str:
+        dots = "Each dot is a node of the graph: a cell that learns by itself. Edges join it to its neighbors."
+        dense = "Where there are too many edges to read, press `i` to see those of one node."
+        return f"{dots} {dense}\n\n{listed(cls.panels(params))}"
 
     @classmethod
     def size_label(cls, params: G) -> str:

@@ -36,6 +36,10 @@ def picture(params: G, name: str, title: str, caption: str, phase: int = 0) -> P
     return Panel(name, title, caption, Form.PICTURE, params.width, params.height, phase)
 
 
+def listed(panels: tuple[Panel, ...]) -> str:
+    return "\n".join(f"- **{panel.title}.** {panel.caption}" for panel in panels)
+
+
 def counted(names: tuple[str, ...], actions: Array) -> str:
     counts = np.bincount(actions, minlength=len(names))[: len(names)]
     commonest = [action for action in np.argsort(-counts, kind="stable") if counts[action]]
@@ -72,8 +76,18 @@ class GridView(View[M, G]):
         )
 
     @classmethod
+    def screen(cls, params: G) -> str:
+        """What is on the screen, which the lesson opens with."""
+        squares = "Each square is a cell that learns by itself, and each picture shows them all."
+        return f"{squares}\n\n{listed(cls.panels(params))}"
+
+    @classmethod
     def lesson(cls, params: G) -> str:
-        parts = [cls.judging(params), scheme_named(params.scheme).lesson(params)]
+        parts = [
+            f"## On the screen\n\n{cls.screen(params)}\n",
+            cls.judging(params),
+            scheme_named(params.scheme).lesson(params),
+        ]
         if params.activity < 1:
             parts.append(read_lesson("cla_tui.learning", "activity", activity=params.activity))
         return "\n".join(parts)
@@ -191,7 +205,7 @@ class GridView(View[M, G]):
         title, lines = model.topology.cell_name(cell), ["It has not chosen yet."]
         if model.step and (action := int(model.actions[cell])) < model.action_count:
             title += f" chose {names[action]}"
-            trial = Trial(cell, action, float(model.rewards[cell]), model.actions[model.neighbors(cell)], names)
+            trial = Trial(cell, action, bool(model.rewards[cell]), model.actions[model.neighbors(cell)], names)
             lines = self.account(trial, before())
         if model.is_painted(cell):
             title += " (painted)"

@@ -3,6 +3,8 @@
 # Imported on demand, so that the app starts no slower as problems are added.
 PROBLEMS = {
     "consensus": "consensus:Consensus",
+    "bandit": "bandit:Bandit",
+    "communities": "communities:Communities",
     "coloring": "coloring:Coloring",
     "denoise": "denoise:Denoise",
     "pathfinding": "pathfinding:Pathfinding",

@@ -14,13 +14,15 @@ from cla_tui.core.parameters import Change, Whole, parameter
 from cla_tui.core.types import Array, Files
 from cla_tui.kernels.jit import inlined
 from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
+from cla_tui.learning.action_grids import TorusGrid, TorusParameters
 from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Judge
-from cla_tui.learning.grid import MAJORITY, REWARDED
+from cla_tui.learning.graph_parameter import graph_resolution
+from cla_tui.learning.grid import MAJORITY, REWARDED, Grid
 from cla_tui.learning.parameters import with_scheme
+from cla_tui.learning.problems.plurality import Plurality
 from cla_tui.learning.topologies.lattice import LatticeLinks, neighbors_on
 from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
-from cla_tui.learning.torus_grid import TorusGrid, TorusParameters
 from cla_tui.learning.view import GridView
 
 
@@ -64,8 +66,14 @@ class Consensus(TorusGrid[ConsensusParameters]):
 
     @classmethod
     def resolve(cls, params: ConsensusParameters, files: Files, given: Set[str]) -> Resolution:
+        if params.graph:
+            return with_scheme(graph_resolution(params.graph, files, "threshold"), params, given)
         threshold = math.ceil(len(NEIGHBORHOODS[params.neighborhood]) / params.actions)
         return with_scheme(Resolution(defaults={"threshold": threshold}), params, given)
+
+    @classmethod
+    def variant(cls, params: ConsensusParameters) -> type[Grid[ConsensusParameters]]:
+        return GraphConsensus if params.graph else Consensus
 
     @classmethod
     def check(cls, params: ConsensusParameters, files: Files) -> None:
@@ -90,6 +98,11 @@ class Consensus(TorusGrid[ConsensusParameters]):
         return ConsensusView
 
 
+class GraphConsensus(Plurality[ConsensusParameters]):
+    name = Consensus.name
+    parameters = ConsensusParameters
+
+
 class ConsensusView(GridView[Consensus, ConsensusParameters]):
     @classmethod
     def charted(cls, params: ConsensusParameters) -> tuple[str, ...]:
@@ -103,7 +116,7 @@ class ConsensusView(GridView[Consensus, ConsensusParameters]):
 
     @classmethod
     def criterion(cls, params: ConsensusParameters) -> str:
-        return f"Rewarded if {params.threshold} of {len(NEIGHBORHOODS[params.neighborhood])} neighbors agree."
+        return f"Rewarded if {params.threshold} of {len(NEIGHBORHOODS[params.neighborhood])} neighbors match."
 
     def reason(self, cell: int, before: Consensus) -> str:
         actions = self.model.actions

@@ -58,6 +58,18 @@ class Linear(Scheme):
     def rule(self) -> Part:
         return _learn
 
+    def learn_graded(self, cells: Automata, memory: object, epoch: int, grades: Array) -> None:
+        """The S-model: that share of a reward's update, and the rest of a penalty's."""
+        table, grades = cells.probabilities, grades[cells.begin : cells.end]
+        penalized, rewarded = table.copy(), table.copy()
+        for reward, outcome in enumerate((penalized, rewarded)):
+            supposed = cells._replace(probabilities=outcome, rewards=np.full_like(cells.rewards, reward))
+            _learn(supposed, memory, epoch, cells.begin, cells.end)
+        if table.ndim == 1:
+            table[:] = penalized + np.rint(grades * (rewarded - penalized))
+        else:
+            table[:] = penalized + grades.reshape(-1, LANES).repeat(self.action_count, axis=0) * (rewarded - penalized)
+
     @classmethod
     def label(cls, params: GridParameters) -> str:
         if params.alpha == params.beta:
@@ -77,6 +89,11 @@ class Linear(Scheme):
 
     def explain(self, params: GridParameters, trial: Trial) -> list[str]:
         chances, others = self.probabilities[np.array(trial.cell)], self.action_count - 1
+        if trial.grade is not None:
+            old, grade, name = float(chances[trial.action]), trial.grade, trial.names[trial.action]
+            up, down = old + params.alpha * (1 - old), old - params.beta * old
+            mixed = f"{grade:.3g}×{up:.3f} + {1 - grade:.3g}×{down:.3f} = {grade * up + (1 - grade) * down:.3f}"
+            return [f"From {old:.3f}: reward {up:.3f}, penalty {down:.3f}", f"P({name}) = {mixed}"]
         rate = params.alpha if trial.reward else params.beta
         share = 1 / others, f"1/{others}".removesuffix("/1")
         targets = ((1, "1"), (0, "0")) if trial.reward else ((0, "0"), share)

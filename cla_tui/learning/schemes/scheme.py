@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from cla_tui.core.model import State
 from cla_tui.core.types import Array
+from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Part
 from cla_tui.learning.parameters import GridParameters
 from cla_tui.learning.schemes.probabilities import Probabilities
@@ -16,9 +17,10 @@ class Trial(NamedTuple):
 
     cell: int
     action: int
-    reward: float
+    reward: bool
     neighbors: Array  # their actions
     names: tuple[str, ...]  # of the actions
+    grade: float | None = None  # if it is between 0 and 1, `reward` was drawn with this chance
 
 
 class Scheme(ABC):
@@ -35,6 +37,10 @@ class Scheme(ABC):
     @abstractmethod
     def rule(self) -> Part:
         """The kernel `learn(cells, memory, epoch, begin, end)`. It must leave idle cells as they are."""
+
+    def learn_graded(self, cells: Automata, memory: object, epoch: int, grades: Array) -> None:
+        """From grades between 0 and 1. The cells' rewards have been drawn with those chances."""
+        self.rule()(cells, memory, epoch, cells.begin, cells.end)
 
     def memory(self, params: GridParameters) -> object:
         """Whatever else the rule needs."""

@@ -1,7 +1,8 @@
 """A cell on each node of a graph."""
 
 import math
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,13 @@ def node_rows(nodes: int) -> dict[str, int]:
     return {"width": width, "height": -(-nodes // width)}
 
 
+def node_lines(values: dict[Hashable, int]) -> str:
+    """A line for each node: its name, in quotes if it has a space, and its value."""
+    names = (plain(name) for name in values)
+    quoted = (shlex.quote(name) if not name or " " in name else name for name in names)
+    return "".join(f"{name} {value}\n" for name, value in zip(quoted, values.values(), strict=True))
+
+
 class GraphTopology(Topology):
     """Node `n` is cell `n`. A neighbor may be anywhere, so a judge gets all of the cells at once."""
 
@@ -67,6 +75,10 @@ class GraphTopology(Topology):
 
     def cell_name(self, cell: int) -> str:
         return f"Node {plain(self.graph.name(cell))}"
+
+    def by_name(self, actions: Array) -> dict[Hashable, int]:
+        """Each node's action, counted from 1."""
+        return {self.graph.name(node): action + 1 for node, action in enumerate(actions.tolist())}
 
     def notes(self) -> list[str]:
         return list(self.graph.notes)

@@ -1,0 +1,17 @@
+"""Cells with no neighbors."""
+
+import numpy as np
+
+from cla_tui.core.types import Array
+from cla_tui.learning.topologies.padded_layout import PaddedLayout
+from cla_tui.learning.topologies.topology import Topology
+
+
+class Isolated(Topology):
+    links = ()
+
+    def __init__(self, width: int, height: int) -> None:
+        self.layout = PaddedLayout(width, height, bordered=False)
+
+    def neighbors(self, cell: int) -> Array:
+        return np.empty(0, int)
