@@ -141,8 +141,7 @@ def test_the_facts_of_consensus():
 
 def test_a_lone_automaton_has_the_textbook_mean_and_variance(tmp_path):
     (tmp_path / "lone.py").write_text(
-        "import numpy as np\nrng = np.random.default_rng(0)\n"
-        "def judge(actions, neighbors): return rng.random(actions.shape) >= np.where(actions == 0, 0.2, 0.6)"
+        "def judge(actions, neighbors, rng): return rng.random(actions.shape) >= 0.2 + 0.4 * actions"
     )
     run = cla_tui.load("lone.py", width=128, height=128, seed=1)
     run.step(300)

@@ -54,7 +54,7 @@ def check_epochs(run, around, judge, affinity, epochs=12):
         choices, turns = (naive.key(run.seed, 0, purpose, epoch) for purpose in (naive.ACTIONS, ACTIVITY))
         for place, cell in cells.items():
             index, neighbors = int(indices[place]), around(actions, place)
-            assert rewards[place] == pytest.approx(judge(actions[place], neighbors, index))
+            assert rewards[place] == pytest.approx(float(judge(actions[place], neighbors, index)))
             if epoch == 1 or naive.share(turns, index) < params.activity:
                 assert naive.choose(cell.chances, naive.share(choices, index)) in (None, actions[place])
                 cell.learn(actions[place], rewards[place], neighbors)

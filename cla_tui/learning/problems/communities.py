@@ -59,7 +59,8 @@ class Communities(Plurality[CommunitiesParameters]):
         resolution = Resolution(fixed=size, unused=tuple(size), cause="nodes")
         if params.graph:
             resolution = graph_resolution(params.graph, files, "nodes", "groups", "mixing")
-        resolution.defaults["scheme"] = "pursuit"  # among so many actions, the linear scheme stays at chance
+        # Cells that stay unsure for long drift to the action that leads overall, and their groups merge.
+        resolution.defaults.update(scheme="pursuit", alpha=1.0, activity=0.5)
         return with_scheme(resolution, params, given)
 
     @classmethod

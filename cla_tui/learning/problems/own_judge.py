@@ -69,8 +69,12 @@ class _UserJudged(Grid[TorusParameters]):
     def _advance(self, rows: Array) -> int:
         """The loop runs uncompiled, one epoch a call, so that a mistake in the judge leaves a whole epoch."""
         epochs = epoch_loop(self._learn, self.topology.chooser(), self._reward, lambda *_: None)
-        memory = self.scheme.memory(self.params)
-        epochs(self.automata(), memory, self.topology.links, (), self.layout.end, self.step, rows[:1])
+        memory, held = self.scheme.memory(self.params), self.actions.copy()
+        try:
+            epochs(self.automata(), memory, self.topology.links, (), self.layout.end, self.step, rows[:1])
+        except InputError:
+            self.actions[:] = held
+            raise
         popularity = np.bincount(self.topology.of_cells(self.actions).ravel())
         rows[0] = self.grades.sum(dtype=float) / self.topology.size, popularity.max() / self.topology.size
         return 1
