@@ -6,6 +6,6 @@ PROBLEMS = {
     "bandit": "bandit:Bandit",
     "communities": "communities:Communities",
     "coloring": "coloring:Coloring",
-    "denoise": "denoise:Denoise",
+    "denoise": "denoise.vote:Denoise",
     "pathfinding": "pathfinding:Pathfinding",
 }

@@ -18,7 +18,7 @@ from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.kernels.simd import BYTE_LANES, Vector, load_bytes, pack, store, total, where
 from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Judge
-from cla_tui.learning.formats.images import GrayPicture, built_in, read_picture
+from cla_tui.learning.problems.denoise.levels import GrayPicture, built_in, read_picture
 from cla_tui.learning.grid import REWARDED, Grid, check_size
 from cla_tui.learning.parameters import GridParameters, alpha_parameter, beta_parameter
 from cla_tui.learning.topologies.lattice import Lattice, LatticeLinks, Offsets, neighbors_on

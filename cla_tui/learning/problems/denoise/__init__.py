@@ -1,0 +1,1 @@
+"""Denoising. A picture of a few levels votes among them, and in a photo each value is kept or replaced."""
