@@ -33,6 +33,23 @@ class Pixels:
     pages: int = 1  # in the file, of which this is the first
     profile: bytes | None = None  # says what colors the values stand for
 
+    def image(self) -> "Image | Array":
+        """Deeper values stay an array, since Pillow would hold them only in gray."""
+        from PIL import Image
+
+        if self.values.dtype != np.uint8:
+            return self.values
+        image = Image.fromarray(self.values)
+        image.info["icc_profile"] = self.profile
+        return image
+
+    def check_single(self, name: str) -> None:
+        if self.pages > 1:
+            raise InputError(
+                f"{plain(name)} has {self.pages:,} pages or frames, but a run takes one picture. "
+                "Save the one that you want as a file of its own."
+            )
+
 
 def color_planes(values: Array) -> Array:
     """A view of all but the opacity, as channels x height x width."""

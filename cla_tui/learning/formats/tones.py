@@ -6,6 +6,10 @@ from cla_tui.core.types import Array
 from cla_tui.learning.formats.pixels import color_planes
 
 
+def has_opacity(values: Array) -> bool:
+    return values.shape[2:] in ((2,), (4,))
+
+
 def value_range(values: Array) -> tuple[float, float]:
     finite = values[np.isfinite(values)] if values.dtype.kind == "f" else values
     return (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
@@ -33,7 +37,7 @@ def brightness(values: Array) -> Array:
     low, high = value_range(color_planes(values))
     planes = np.nan_to_num(color_planes(values).astype(np.float64), nan=low, posinf=high, neginf=low)
     light = planes[0] if len(planes) == 1 else np.tensordot((0.299, 0.587, 0.114), planes, 1)
-    if values.shape[2:] in ((2,), (4,)):
+    if has_opacity(values):
         opaque = value_range(values[..., -1])[1] or 1
         light = opaque + (light - opaque) * np.nan_to_num(values[..., -1] / opaque)
     return light

@@ -1,79 +1,64 @@
-"""Pictures to denoise, as levels from 0 and the gray that each level stands for."""
+"""Pictures to vote on: a level from 0 for each pixel, and the value that each level stands for."""
 
-import io
-import warnings
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import reason
 from cla_tui.core.types import Array
-from cla_tui.learning.grid import MAX_CELLS, check_size
+from cla_tui.learning.formats.pixels import Pixels, color_planes
+from cla_tui.learning.formats.tones import brightness, has_opacity, value_range
+
+_SAMPLE = 4096
 
 
 @dataclass(frozen=True)
-class GrayPicture:
+class Levels:
     levels: Array
-    grays: Array
-    note: str = ""
+    palette: Array  # in the image's own type, with its channels if it has more than one
+    notes: tuple[str, ...] = ()
 
 
-def _spaced(low: float, high: float, count: int) -> Array:
-    return np.rint(np.linspace(low, high, count)).astype(np.uint8)
+def spaced_grays(count: int) -> Array:
+    return np.rint(np.linspace(0, 255, count)).astype(np.uint8)
 
 
-def built_in(width: int, height: int, count: int) -> GrayPicture:
-    """A smiling face. With more than two levels, it has cheeks and a striped background."""
-    x, y = (np.arange(width) + 0.5) / width - 0.5, (np.arange(height)[:, None] + 0.5) / height - 0.5
-
-    def disk(across: Array, down: Array, radius: float) -> Array:
-        return across * across + down * down < radius * radius
-
-    brightness = np.zeros((height, width), np.float32) + np.floor((y + 0.5) * 3) * 0.2
-    brightness[disk(x, y, 0.46)] = 1
-    brightness[disk(np.abs(x) - 0.31, y - 0.02, 0.09)] = 0.7
-    brightness[disk(np.abs(x) - 0.17, y + 0.15, 0.095) | disk(x, y - 0.04, 0.28) & (y > 0.11)] = 0
-    return GrayPicture(np.rint(brightness * (count - 1)).astype(np.uint8), _spaced(0, 255, count))
+def _by_brightness(levels: Array, palette: Array) -> Levels:
+    order = np.argsort(brightness(palette[None])[0], kind="stable")
+    return Levels(np.argsort(order).astype(np.uint8)[levels], palette[order])
 
 
-def _brightness(image: Any) -> Array:
-    """0 for black and 255 for white, with transparent parts on white paper."""
-    from PIL import Image
-
-    if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255 instead of scaling them
-        values = np.nan_to_num(np.asarray(image, np.float64))
-        white = (
-            65535 if image.mode.startswith("I;16") else next((top for top in (1, 255) if values.max() <= top), 65535)
-        )
-        return (values * (255 / max(white, values.max()))).clip(0, 255)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return np.asarray(image.convert("L"))
-
-
-def _open(data: bytes, name: str, count: int) -> tuple[Array, bool]:
-    from PIL import Image, ImageOps, UnidentifiedImageError
-
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
-            check_size(*image.size, count, f"The image {plain(name)}")
-            return _brightness(ImageOps.exif_transpose(image)), Image.getmodebase(image.mode) != "L"
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        raise InputError(f"The image {plain(name)} is past the limit of {MAX_CELLS:,} pixels.") from None
-    except UnidentifiedImageError:
-        raise InputError(f"{plain(name)} is not an image that Pillow can open.") from None
-    except Exception as error:  # Pillow's decoders raise errors of many kinds
-        raise InputError(f"The image {plain(name)} is damaged: {reason(error)}.") from None
+@lru_cache(maxsize=2)
+def own_levels(pixels: Pixels, most: int) -> Levels | None:
+    """None if it has more, which a small sample usually shows at once."""
+    values = pixels.values
+    bits = values.view(f"u{values.itemsize}").reshape(len(values) * values.shape[1], -1)  # so that NaN equals NaN
+    levels, found, unmatched = np.full(len(bits), most, np.uint8), bits[:0], bits
+    while len(unmatched):
+        new = np.unique(unmatched[:: len(unmatched) // _SAMPLE | 1], axis=0)
+        if len(found) + len(new) > most:
+            return None
+        for level, color in enumerate(new, len(found)):
+            levels[np.logical_and.reduce([bits[:, channel] == part for channel, part in enumerate(color)])] = level
+        found, unmatched = np.vstack([found, new]), bits[levels == most]
+    return _by_brightness(levels.reshape(values.shape[:2]), found.view(values.dtype).reshape(-1, *values.shape[2:]))
 
 
-def _typical_grays(brightness: Array, count: int) -> Array:
+def _with_spares(picture: Levels, count: int) -> Levels:
+    """Levels that no pixel has are opaque grays."""
+    palette = picture.palette
+    low, high = (0, 255) if palette.dtype == np.uint8 else value_range(color_planes(palette[None]))
+    grays = np.setdiff1d(spaced_grays(count), brightness(palette[None]))[: count - len(palette)]
+    spares = np.empty((len(grays), *palette.shape[1:]), palette.dtype)
+    spares.T[:] = low + grays * ((high - low) / 255)
+    if has_opacity(palette[None]):
+        spares[:, -1] = palette[:, -1].max()
+    return _by_brightness(picture.levels, np.concatenate([palette, spares]))
+
+
+def _typical_grays(light: Array, count: int) -> Array:
     """The grays with the least total distance to the pixels (k-medians), which specks of noise do not sway."""
-    pixels, edges = np.histogram(brightness, 256)
+    pixels, edges = np.histogram(light, 256)
     bins = np.arange(256)
     distance = np.abs(bins[:, None] - bins)
     below, above = (np.where(side, distance, 0) @ pixels for side in (bins < bins[:, None], bins > bins[:, None]))
@@ -93,16 +78,52 @@ def _typical_grays(brightness: Array, count: int) -> Array:
     return np.linspace(edges[0], edges[-1], 256)[chosen]
 
 
-@lru_cache(maxsize=2)
-def read_picture(data: bytes, name: str, count: int) -> GrayPicture:
-    brightness, may_have_color = _open(data, name, count)
-    found = np.flatnonzero(np.bincount(brightness.ravel())) if brightness.dtype == np.uint8 else np.unique(brightness)
-    note = "The image is read as gray." if may_have_color else ""
+def _gray_bytes(values: Array) -> Array:
+    """From 0 for black to 255 for white, taking white to be the top of the values' type."""
+    if values.dtype == np.uint16 and values.ndim == 3:
+        values = values[..., 0] if values.shape[2] == 2 else (values >> 8).astype(np.uint8)
+    if values.dtype == np.uint8:
+        return brightness(values)
+    light = np.nan_to_num(values.astype(np.float64)) if values.ndim == 2 else brightness(values)
+    white = 65535 if values.dtype == np.uint16 else next((top for top in (1, 255) if light.max() <= top), 65535)
+    return (light * (255 / max(white, light.max()))).clip(0, 255)
+
+
+def _grays(light: Array, count: int, dtype: np.dtype) -> Levels:
+    found = np.flatnonzero(np.bincount(light.ravel())) if light.dtype == np.uint8 else np.unique(light)
+    notes: tuple[str, ...] = ()
     if len(found) > count:
-        grays = _typical_grays(brightness, count)
-        note = f"The image is reduced from {len(found):,} gray levels to {count}. Set actions to keep more."
+        grays = _typical_grays(light, count)
+        notes = (f"The image is reduced from {len(found):,} gray levels to {count}. Set actions to keep more.",)
     else:
-        spare = np.setdiff1d(_spaced(0, 255, count), found)
+        spare = np.setdiff1d(spaced_grays(count), found)
         grays = np.sort(np.concatenate([found, spare[: count - len(found)]]))
-    levels = np.searchsorted((grays[:-1] + grays[1:]) / 2, brightness).astype(np.uint8)
-    return GrayPicture(levels, np.rint(grays).astype(np.uint8), note)
+    levels = np.searchsorted((grays[:-1] + grays[1:]) / 2, light).astype(np.uint8)
+    return Levels(levels, (grays if dtype.kind == "f" else np.rint(grays)).astype(dtype), notes)
+
+
+@lru_cache(maxsize=2)
+def image_levels(pixels: Pixels, count: int, in_gray_bytes: bool) -> Levels:
+    values = pixels.values
+    if in_gray_bytes:
+        gray = _grays(_gray_bytes(values), count, np.dtype(np.uint8))
+    elif own := own_levels(pixels, count):
+        return own if len(own.palette) == count else _with_spares(own, count)
+    else:
+        gray = _grays(brightness(values), count, values.dtype)
+    notes = [f"The image is read as gray{', on white' * has_opacity(values)}."] * (values.ndim == 3)
+    notes += [f"Only the first of its {pixels.pages:,} pages is read."] * (pixels.pages > 1)
+    return Levels(gray.levels, gray.palette, (*notes, *gray.notes))
+
+
+def nearest_levels(values: Array, palette: Array, in_gray_bytes: bool) -> Array:
+    """Another picture of the same kind, in these levels."""
+    if palette.ndim == 1:
+        values = _gray_bytes(values) if in_gray_bytes else brightness(values)
+    values, palette = np.atleast_3d(values), palette.reshape(len(palette), -1).astype(np.float64)
+    channels = min(values.shape[2], palette.shape[1])
+    levels, least = np.zeros(values.shape[:2], np.uint8), np.full(values.shape[:2], np.inf)
+    for level, color in enumerate(palette):
+        distance = np.abs(values[..., :channels] - color[:channels]).sum(axis=2)
+        levels[distance < least], least = level, np.fmin(least, distance)
+    return levels
