@@ -39,7 +39,7 @@ def _fitted(values: Array, dtype: type[np.uint8 | np.uint16]) -> Array:
     top, planes = np.iinfo(dtype).max, np.atleast_3d(values)
     if values.dtype == dtype:
         return planes
-    parts = []
+    parts: list[Array] = []
     for part in np.split(planes, [3 if planes.shape[2] >= 3 else 1], axis=2):  # the colors, then any opacity
         finite = part[np.isfinite(part)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0, 1)

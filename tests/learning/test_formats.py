@@ -51,7 +51,7 @@ def test_self_loops_get_a_note(cli):
 
 def test_maps_and_rules_as_people_write_them():
     for data in as_people_save(MAP):
-        assert read_map(data, "m.map").tolist() == [[1, 0, 1], [1, 1, 1]]
+        assert read_map(data, "m.map").cells.tolist() == [[1, 0, 1], [1, 1, 1]]
     for data in [*as_people_save("# mine\n232*2, 184\nhex:17\n"), b"[232, 232, 184, 232]", b"232 * 2;184;232;"]:
         assert read_rules("r.txt", data).numbers == (232, 232, 184, 232)
 
@@ -118,4 +118,4 @@ def test_a_fuzzed_graph_or_maze_is_read_or_gets_an_input_error(read, name, text,
     except cla_tui.InputError as error:
         assert str(error).isprintable()
     else:
-        assert result.nodes > result.edges.max(initial=0) if read is read_graph else result.size
+        assert result.nodes > result.edges.max(initial=0) if read is read_graph else result.cells.size

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from cla_tui import InputError
-from cla_tui.learning.formats.maps import MapFile, read_terrain
+from cla_tui.learning.formats.maps import MapFile, read_map
 from cla_tui.learning.formats.natural import natural_settings
 from tests.learning.test_formats import GRAPH, MAP, as_people_save
 
@@ -18,7 +18,7 @@ WALLS = np.array([[letter == "#" for letter in row] for row in ROWS])
 
 
 def read(data, name="maze.txt"):
-    cells, start, goal = read_terrain(data.encode() if isinstance(data, str) else data, name)
+    cells, start, goal = read_map(data.encode() if isinstance(data, str) else data, name)
     return (cells == 0).tolist(), start, goal
 
 

@@ -46,7 +46,7 @@ def test_walls_and_a_moved_goal_get_new_routes():
     ("rows", "length"), [([".GS."], 3), ([".W."], None), (["WWW"], 2), ([".T.", ".O.", "..."], 6), (["."], 0)]
 )
 def test_terrain_letters(rows, length):
-    run = solve("pathfinding", map=write_map(rows), goal=(len(rows[0]) - 1, 0), steps=5000)
+    run = solve("pathfinding", map=write_map(rows), goal=(len(rows[0]) - 1, 0), steps=5000, seed=1)
     assert run.metrics["path_length"] == length
 
 

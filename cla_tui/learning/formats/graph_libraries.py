@@ -8,13 +8,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain, quoted
 from cla_tui.core.files import decode
 from cla_tui.learning.formats.listing import Listing, check_counts
+
+if TYPE_CHECKING:
+    import networkx
 
 STORED = b'{"cla-tui graph": 1'
 
@@ -46,7 +49,7 @@ def read_matrix_market(data: bytes, name: str) -> Listing:
     return Listing(rows, np.argwhere(matrix) if isinstance(matrix, np.ndarray) else np.stack(matrix.coords, axis=1))
 
 
-def _listing(nodes: Iterable[Hashable], edges: Iterable[Any]) -> Listing:
+def _listing(nodes: Iterable[Hashable], edges: Iterable[Sequence[Hashable]]) -> Listing:
     numbers: dict[Hashable, int] = defaultdict(count().__next__)
     for node in nodes:
         numbers[node]
@@ -63,7 +66,7 @@ def _as_numbers(names: list[str]) -> Sequence[Hashable]:
     return numbers if list(map(str, numbers)) == names else names
 
 
-def _labeled(graph: Any) -> Listing:
+def _labeled(graph: "networkx.Graph") -> Listing:
     """Programs that number the nodes themselves keep the user's names in an attribute."""
     listing, names = _listing(graph, graph.edges), [str(node) for node in graph]
     if all(re.fullmatch(r"n?\d+", node) for node in names):
@@ -97,11 +100,11 @@ def _storable(node: object) -> object:
     raise InputError(f"The node {quoted(node)} cannot be saved: name nodes by numbers, strings or tuples of those.")
 
 
-def stored(graph: Any) -> bytes:
+def stored(graph: "networkx.Graph | Iterable[Sequence[Hashable]]") -> bytes:
     """A NetworkX graph or a list of edges, as JSON, which keeps the names' types."""
     wanted = "A graph must be a file's path, a NetworkX graph or a list of pairs of nodes"
     try:
-        if hasattr(graph, "edges"):
+        if hasattr(graph, "nodes") and hasattr(graph, "edges"):
             listing = _listing(graph.nodes, graph.edges)
         else:
             edges = graph.tolist() if isinstance(graph, np.ndarray) else list(graph)
@@ -114,7 +117,7 @@ def stored(graph: Any) -> bytes:
     return json.dumps(contents, separators=(",", ": "), default=_storable).encode()
 
 
-def _hashable(name: Any) -> Hashable:
+def _hashable(name: object) -> Hashable:
     return tuple(map(_hashable, name)) if isinstance(name, list) else name
 
 

@@ -53,10 +53,6 @@ def _listing(data: bytes, name: str) -> Listing:
     return read_dimacs(text, name)
 
 
-def count_nodes(data: bytes, name: str) -> int:
-    return read_graph(data, name).nodes
-
-
 @lru_cache(maxsize=2)
 def read_graph(data: bytes, name: str) -> Graph:
     listing = _listing(unpacked(data, name), name)

@@ -7,5 +7,5 @@ PROBLEMS = {
     "communities": "communities:Communities",
     "coloring": "coloring:Coloring",
     "denoise": "denoise.vote:Denoise",
-    "pathfinding": "pathfinding:Pathfinding",
+    "pathfinding": "pathfinding.model:Pathfinding",
 }

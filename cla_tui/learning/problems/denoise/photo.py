@@ -42,7 +42,7 @@ def _corrupted(values: Array, noise: float, seed: int) -> Array:
     key, noisy, (low, high) = stream(seed, Purpose.NOISE), values.copy(), _full_range(values)
     struck = shares(substream(key, 0), len(values) * values.shape[1]).reshape(values.shape[:2]) < noise
     for number, plane in enumerate(color_planes(noisy), 1):
-        plane[struck] = low + (high - low) * shares(substream(key, number), np.count_nonzero(struck))
+        plane[struck] = low + (high - low) * shares(substream(key, number), int(struck.sum()))
     return noisy
 
 

@@ -1,51 +1,51 @@
-"""Pathfinding: a cell is rewarded when no other move is cheaper, by what its neighbors announced."""
+"""The cells of a map, with a move and a cost each."""
 
 from collections.abc import Set
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, UnsuitableSeedError, quoted
-from cla_tui.core.lessons import read_lesson
+from cla_tui.core.errors import InputError, UnsuitableSeedError, plain, quoted
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution, State
-from cla_tui.core.panels import BLANK, GOAL, LEVELS, ROUTE, START, WALL, Content, Key, Kind, Layer, Ramp
-from cla_tui.core.parameters import Change, Choice, File, Point, coordinates, parameter, steps_parameter
+from cla_tui.core.parameters import Change, Choice, Point, coordinates, parameter, steps_parameter
 from cla_tui.core.types import Array, Files
-from cla_tui.core.view import Panel
+from cla_tui.core.view import View
 from cla_tui.kernels.simd import LANES, aligned_zeros
-from cla_tui.learning.formats.maps import BLOCKED, LAND, last_room, maze, read_map
+from cla_tui.learning.formats.maps import MapFile, read_map
+from cla_tui.learning.formats.mazes import BLOCKED, LAND
 from cla_tui.learning.grid import REWARDED, Grid, check_size
 from cla_tui.learning.parameters import GridParameters, alpha_parameter
-from cla_tui.learning.problems import routing
-from cla_tui.learning.problems.routing import DIAGONAL, INFINITE, UNIT, RoutingMap
+from cla_tui.learning.problems.pathfinding import routing
+from cla_tui.learning.problems.pathfinding.generated_maze import last_room, maze
+from cla_tui.learning.problems.pathfinding.routing import DIAGONAL, INFINITE, UNIT, RoutingMap
 from cla_tui.learning.topologies.lattice import Lattice
 from cla_tui.learning.topologies.padded_layout import MOORE, NOBODY
-from cla_tui.learning.view import GridView, picture
 
-_LENGTH = Metric("path_length", "The length of the cells' route, while it reaches the goal.", is_share=False)
+LENGTH = Metric("path_length", "The length of the cells' route, while it reaches the goal.", is_share=False)
 
 
 @dataclass(frozen=True)
 class PathfindingParameters(GridParameters):
     steps: int = steps_parameter(2_000_000)
     alpha: float = alpha_parameter(1.0)
-    map: str = parameter("", File(), "A Moving AI .map file. Without it, a maze is generated from the seed.")
-    start: str = parameter("1,1", Point(), "Where the path begins. By default, the first free cell.")
-    goal: str = parameter("1,1", Point(), "Where it ends. By default, the last free cell.", Change.STEERS)
+    map: str = parameter("", MapFile(), "A Moving AI map, or a maze as text, a table or an image.")
+    start: str = parameter("1,1", Point(), "Where the path begins. By default its mark, or the first free cell.")
+    goal: str = parameter("1,1", Point(), "Where it ends. By default its mark, or the last free cell.", Change.STEERS)
     moves: int = parameter(8, Choice(4, 8), "8 allows diagonals, which cost √2 and cut no corner.")
 
 
 class Pathfinding(Grid[PathfindingParameters]):
     name = "pathfinding"
     parameters = PathfindingParameters
-    metrics = (_LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
+    metrics = (LENGTH, REWARDED, Metric("reached", "The share of free cells that announce a finite cost."))
 
     def __init__(self, params: PathfindingParameters, files: Files) -> None:
         super().__init__(params, files, Lattice(params.width, params.height, MOORE[: params.moves]), params.moves)
         self.terrain = self.layout.array(BLOCKED)
         self.layout.grid(self.terrain)[:] = (
-            read_map(files["map"], params.map) if params.map else maze(params.width, params.height, params.seed)
+            read_map(files["map"], params.map).cells if params.map else maze(params.width, params.height, params.seed)
         )
         self.costs = self.layout.array(INFINITE, np.int64)
         groups = self.layout.end // LANES
@@ -57,10 +57,12 @@ class Pathfinding(Grid[PathfindingParameters]):
     def resolve(cls, params: PathfindingParameters, files: Files, given: Set[str]) -> Resolution:
         if not params.map:
             return Resolution(defaults={"goal": f"{last_room(params.width)},{last_room(params.height)}"})
-        free = read_map(files["map"], params.map) != BLOCKED
-        height, width = free.shape
-        ends = {"start": int(free.argmax()), "goal": free.size - 1 - int(free.ravel()[::-1].argmax())}
-        defaults = {key: f"{cell % width},{cell // width}" for key, cell in ends.items()}
+        cells, start, goal = read_map(files["map"], params.map)
+        (height, width), free = cells.shape, cells.ravel() != BLOCKED
+        if not free.any():
+            raise InputError(f"The map {plain(params.map)} has no free cell.")
+        first, last = (divmod(int(cell), width)[::-1] for cell in (free.argmax(), free.size - 1 - free[::-1].argmax()))
+        defaults = {"start": "{},{}".format(*start or first), "goal": "{},{}".format(*goal or last)}
         return Resolution(defaults, fixed={"width": width, "height": height}, cause="map")
 
     @classmethod
@@ -75,7 +77,7 @@ class Pathfinding(Grid[PathfindingParameters]):
                 raise InputError(f"{key} = {x},{y} is outside the map, which runs from 0,0 to {corner}.")
             # Only a generated maze's corners and border are walls whatever the seed.
             is_room = (x % 2 or y % 2) and 0 < x <= last_room(params.width) and 0 < y <= last_room(params.height)
-            if read_map(files["map"], params.map)[y, x] == BLOCKED if params.map else not is_room:
+            if read_map(files["map"], params.map).cells[y, x] == BLOCKED if params.map else not is_room:
                 raise InputError(f"{key} = {x},{y} is in a wall: choose a free cell.")
 
     def _free_cell(self, key: str, point: str) -> int:
@@ -165,12 +167,12 @@ class Pathfinding(Grid[PathfindingParameters]):
         return f"The goal {self.params.goal} cannot be reached from the start {self.params.start}."
 
     def advice(self) -> str:
-        return f"The shortest path has length {_LENGTH.text(self.routing_map.shortest / UNIT)}."
+        return f"The shortest path has length {LENGTH.text(self.routing_map.shortest / UNIT)}."
 
     def notes(self) -> list[str]:
         if self.is_solved():
             return [
-                f"Solved at epoch {self.step:,}: no path is shorter than this one, of {_LENGTH.text(self.latest[0])}."
+                f"Solved at epoch {self.step:,}: no path is shorter than this one, of {LENGTH.text(self.latest[0])}."
             ]
         return [self.obstacle() or self.advice()]
 
@@ -181,80 +183,7 @@ class Pathfinding(Grid[PathfindingParameters]):
         return "".join(f"{x} {y}\n" for x, y in self.answer())
 
     @classmethod
-    def view(cls, params: PathfindingParameters, step: int) -> "type[PathfindingView]":
+    def view(cls, params: PathfindingParameters, step: int) -> type[View[Any, Any]]:
+        from cla_tui.learning.problems.pathfinding.view import PathfindingView
+
         return PathfindingView
-
-
-class PathfindingView(GridView[Pathfinding, PathfindingParameters]):
-    chart_title = "Progress"
-    pointed_parameter = "goal"
-    whole_picture_matters = True
-    brush_size = 1
-    absent_code = WALL
-
-    @classmethod
-    def panels(cls, params: PathfindingParameters) -> tuple[Panel, ...]:
-        return (
-            picture(params, "path", "Walls and path", "Where the moves lead from the start."),
-            picture(params, "costs", "Cost to the goal", "What each cell announces.", 1),
-            super().panels(params)[2],
-        )
-
-    @classmethod
-    def charted(cls, params: PathfindingParameters) -> tuple[str, ...]:
-        return ("reached",)
-
-    @classmethod
-    def judging(cls, params: PathfindingParameters) -> str:
-        return read_lesson("cla_tui.learning", "pathfinding", params=params)
-
-    @classmethod
-    def criterion(cls, params: PathfindingParameters) -> str:
-        return "Rewarded if no move is cheaper."
-
-    @classmethod
-    def resized(cls, params: PathfindingParameters, width: int, height: int) -> dict[str, int]:
-        return {} if params.map else super().resized(params, width - 1 + width % 2, height - 1 + height % 2)
-
-    def content(self, panel: str) -> Content | None:
-        return {"path": self._path, "costs": self._costs, "score": self.score}[panel]()
-
-    def _path(self) -> Layer:
-        route, start, goal = self.model.route(), self.model.routing_map.start, self.model.routing_map.goal
-
-        def codes(cells: Array) -> Array:
-            ways = np.where(np.isin(cells, route), ROUTE, BLANK)
-            return np.where(cells == goal, GOAL, np.where(cells == start, START, ways))
-
-        rare = [
-            (code, self.places(np.array(cells))) for code, cells in ((ROUTE, route), (START, [start]), (GOAL, [goal]))
-        ]
-        return self.layer(
-            Kind.ACTIONS, codes, (Key((START,), "start"), Key((ROUTE,), "path"), Key((GOAL,), "goal")), tuple(rare)
-        )
-
-    def _costs(self) -> Layer:
-        routing_map = self.model.routing_map
-        farthest = routing_map.shortest if routing_map.shortest < INFINITE else routing_map.ceiling // 4
-
-        def codes(cells: Array) -> Array:
-            cost = self.model.costs[cells]
-            return np.where(cost < INFINITE, (LEVELS - 1 - cost // (farthest // (LEVELS - 1) + 1)).clip(0), BLANK)
-
-        return self.layer(Kind.AMOUNT, codes, (Ramp("far", tuple(range(LEVELS)), "near"),))
-
-    def reason(self, cell: int, before: Pathfinding) -> str:
-        routing_map = before.routing_map
-        if cell == routing_map.goal:
-            return "The goal costs 0"
-        costs = [
-            int(before.costs[cell + offset]) + (UNIT if move < 4 else DIAGONAL)
-            if routing_map.exits[cell] >> move & 1
-            else INFINITE
-            for move, offset in enumerate(routing_map.offsets)
-        ]
-        own, best = (
-            _LENGTH.text(cost / UNIT) if cost <= routing_map.ceiling else "infinite"
-            for cost in (costs[self.model.actions[cell]], min(costs))
-        )
-        return f"Cost {own}, cheapest {best}"
