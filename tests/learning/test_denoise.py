@@ -56,3 +56,10 @@ def test_specks_do_not_decide_the_gray_levels():
     clean, specks = picture("shapes", 1) * 80 + 30, np.random.default_rng(0).random((128, 128))
     Image.fromarray(np.where(specks < 0.05, (specks < 0.025) * 255, clean).astype(np.uint8)).save("specks.png")
     assert (solve("denoise", image="specks.png", seed=1).answer == clean).mean() > 0.99
+
+
+@pytest.mark.parametrize("side", [22, 23, 31, 48, 90])
+def test_the_built_in_picture_ends_clean(side):
+    for seed in range(4):
+        run = solve("denoise", width=side, height=side, seed=seed, steps=150)
+        assert run.metrics["wrong"] < 0.3 / side
