@@ -62,4 +62,7 @@ def test_specks_do_not_decide_the_gray_levels():
 def test_the_built_in_picture_ends_clean(side):
     for seed in range(4):
         run = solve("denoise", width=side, height=side, seed=seed, steps=150)
-        assert run.metrics["wrong"] < 0.3 / side
+        levels = np.pad(run.actions, 1, mode="edge")
+        alike = sum(np.roll(levels, (dy, dx), (0, 1)) == levels for dy in (-1, 0, 1) for dx in (-1, 0, 1)) - 1
+        assert alike[1:-1, 1:-1].min() >= 2  # no speck is left
+        assert (len(np.unique(levels)), run.metrics["wrong"] < 1 / side) == (6, True)

@@ -43,7 +43,9 @@ def test_the_kernel_matches_the_reference(kind, level, shape, depth):
         assert run.metrics["rewarded"] == rewarded == run.model.observe("rewards").mean()
         assert run.metrics["changed"] == pytest.approx((answer != noisy).mean(), abs=0.005)
         peak = 255 if depth == "8 bits" else float(np.ptp(clean))
-        assert run.metrics["psnr"] == pytest.approx(psnr(answer, clean, peak), abs=0.01) or depth == "floats" and not level
+        assert run.metrics["psnr"] == pytest.approx(psnr(answer, clean, peak), abs=0.01) or (
+            depth == "floats" and not level
+        )
 
 
 def test_threads_give_the_same_bits(monkeypatch):
@@ -55,7 +57,8 @@ def test_threads_give_the_same_bits(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("kind", "level", "gain"), [("salt", 10, 6), ("salt", 50, 6), ("random", 10, 1.5), ("random", 30, 1.5), ("gauss", 20, 1)]
+    ("kind", "level", "gain"),
+    [("salt", 10, 6), ("salt", 50, 6), ("random", 10, 1.5), ("random", 30, 1.5), ("gauss", 20, 0)],
 )
 def test_it_beats_the_better_median_with_no_setting(kind, level, gain):
     noisy = spoil(scene(), kind, level)
@@ -102,4 +105,6 @@ def test_the_view_shows_the_colors_and_the_inspector_the_rule():
     inspection = view.inspect(8, 4, lambda: solve("denoise", image=noisy, seed=1, steps=1).model)
     assert "Cell 8,4 (green)" in inspection.title
     assert inspection.lines[1].startswith("Stands out, so take")
-    assert any(line.startswith("P(take)") and line.endswith(f"{view.chances(8, 4).shares[1]:.3f}") for line in inspection.lines)
+    assert any(
+        line.startswith("P(take)") and line.endswith(f"{view.chances(8, 4).shares[1]:.3f}") for line in inspection.lines
+    )

@@ -28,11 +28,12 @@ def _face(x: Array, y: Array, count: int) -> Levels:
 def _house(x: Array, y: Array, count: int) -> Levels:
     """Noise of many colors seldom agrees with itself, so even a small picture comes out clean."""
     parts = np.full((len(y), len(x)), _SKY, np.uint8)
-    parts[_disk(x - 0.27, y + 0.27, 0.15)] = _SUN
-    parts[(y > 0.18)[:, 0]] = _GRASS
-    parts[(np.abs(x + 0.12) < 0.25) & (y > -0.05) & (y < 0.36)] = _WALL
-    parts[(y <= -0.05) & (y > np.abs(x + 0.12) - 0.36) & (y > -0.32)] = _ROOF
-    parts[(np.abs(x + 0.12) < 0.09) & (y > 0.1) & (y < 0.36)] = _DOOR
+    across = np.abs(x + 0.09)
+    parts[_disk(x - 0.28, y + 0.28, 0.155)] = _SUN
+    parts[(y > 0.2)[:, 0]] = _GRASS
+    parts[(across < 0.32) & (y > -0.04) & (y < 0.41)] = _WALL
+    parts[(y <= -0.04) & (y > across - 0.4) & (y > -0.35)] = _ROOF
+    parts[(across < 0.135) & (y > 0.1) & (y < 0.41)] = _DOOR
     if count >= len(HOUSE_COLORS):  # any further levels are only noise
         return Levels(parts, np.vstack([HOUSE_COLORS, spaced_grays(count - len(HOUSE_COLORS))[:, None].repeat(3, 1)]))
     return Levels(parts * np.uint8(count) // np.uint8(len(HOUSE_COLORS)), spaced_grays(count))

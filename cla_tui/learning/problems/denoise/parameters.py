@@ -55,7 +55,7 @@ def resolution(params: DenoiseParameters, files: Files, given: Set[str]) -> Reso
         size, unused, causes = {"width": width, "height": height}, ["picture"], ["image"]
         defaults = _image_defaults(params, files, given)
     elif params.picture == "house":
-        defaults = {"actions": len(HOUSE_COLORS), "alpha": 0.2, "beta": 0.1}
+        defaults = {"actions": len(HOUSE_COLORS), "weight": 1, "noise": 0.1, "alpha": 0.2, "beta": 0.05}
     chosen = vars(params) | {key: value for key, value in defaults.items() if key not in given}
     if chosen["method"] == KEEP_OR_TAKE:
         defaults, unused = defaults | _PHOTO_DEFAULTS, [*unused, "colors", "actions", "weight"]
