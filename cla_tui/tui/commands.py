@@ -18,7 +18,9 @@ class Command:
 
     @property
     def binding(self) -> str:
-        return _KEY_NAMES.get(self.key, self.key)
+        """A capital that has no command of its own does the same, so Caps Lock disables nothing."""
+        is_free = len(self.key) == 1 and self.key.islower() and all(c.key != self.key.upper() for c in COMMANDS)
+        return f"{self.key},{self.key.upper()}" if is_free else _KEY_NAMES.get(self.key, self.key)
 
 
 COMMANDS = (

@@ -1,10 +1,8 @@
 """All use of Textual's private API. tests/test_layering.py fails if Textual changes it."""
 
 import asyncio
-import codecs
 import os
 import queue
-import re
 import select
 import threading
 from contextlib import suppress
@@ -20,13 +18,32 @@ from textual.message import Message
 from textual.strip import Strip
 
 from cla_tui.render.ascii import to_ascii
+from cla_tui.tui.terminal.sequences import ESCAPE, SequenceSplitter
 
-_LEGACY_MOUSE = re.compile(rb"\x1b\[M...", re.DOTALL)  # its three bytes would be read as keys
+_PASTE_START, _PASTE_END, _FOCUS = "\x1b[200~", "\x1b[201~", "\x1b[I"
 _STDOUT = 1
 
 
 class HungUp(Message):
     """The terminal is gone."""
+
+
+class _Parser:
+    """Textual's, except that a sequence that it does not know is dropped instead of typed."""
+
+    def __init__(self) -> None:
+        self._parser, self._is_pasting = XTermParser(), False
+
+    def messages(self, piece: str) -> list[Message]:
+        self._is_pasting = piece == _PASTE_START or (self._is_pasting and piece != _PASTE_END)
+        if piece.startswith(ESCAPE) and piece != _PASTE_START and self._is_pasting:
+            return []
+        if piece == ESCAPE:
+            return [events.Key("escape", ESCAPE)]
+        messages = list(self._parser.feed(piece))
+        if piece.startswith(ESCAPE) and not messages and not self._is_pasting:
+            list(self._parser.feed(_FOCUS))  # this flushes whatever the parser still holds
+        return messages
 
 
 class TerminalDriver(LinuxDriver):
@@ -66,9 +83,8 @@ class TerminalDriver(LinuxDriver):
         super().close()
 
     def run_input_thread(self) -> None:
-        parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("ignore").decode
+        splitter, parser = SequenceSplitter(), _Parser()
         while not self.exit_event.is_set():
-            messages: list[Message] = []
             if select.select([self.fileno], [], [], 0.05)[0]:
                 try:
                     data = os.read(self.fileno, 4096)
@@ -77,10 +93,16 @@ class TerminalDriver(LinuxDriver):
                 if not data:
                     self.send_message(HungUp())
                     return
-                if text := decode(_LEGACY_MOUSE.sub(b"", data)):
-                    messages += parser.feed(text)
-            for message in [*messages, *parser.tick()]:
-                self.process_message(message)
+                pieces = splitter.feed(data)
+            else:
+                pieces = splitter.pause()
+            for piece in pieces:
+                for message in parser.messages(piece):
+                    self.process_message(message)
+
+    def write_frame(self, text: str) -> None:
+        """A terminal that can is told to show it all at once, so that no frame tears."""
+        self.write(f"\x1b[?2026h{text}\x1b[?2026l" if self._app._sync_available else text)
 
     def _sigtstp_application(self, *arguments: Any) -> None:
         self._is_suspended = True

@@ -30,7 +30,9 @@ class FrameScheduler:
     def write(self, text: str, *, is_frame: bool) -> None:
         now = time.monotonic()
         if (terminal := self.terminal) and text:
-            terminal.write((self.link.probe(now, terminal.sent) if is_frame else "") + text)
+            if is_frame:
+                terminal.write(self.link.probe(now, terminal.sent))
+            terminal.write_frame(text)
             if is_frame:
                 terminal.write(self.link.query(now, terminal.sent))
         if is_frame:
