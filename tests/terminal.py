@@ -88,6 +88,13 @@ class Terminal:
         while time.monotonic() < end:
             self._carry()
 
+    def settle(self):
+        """Until nothing more arrives."""
+        known = -1
+        while known < len(self.stream):
+            known = len(self.stream)
+            self.wait(0.7)
+
     def screen(self):
         self._emulator.feed(PRIVATE_ESCAPE.sub(b"", self.stream[self._emulated :]))
         self._emulated = len(self.stream)
@@ -116,7 +123,7 @@ class Terminal:
     def seconds_until(self, word):
         """By the raw stream, because emulating the screen is too slow to time anything by."""
         began, offset = time.monotonic(), len(self.stream)
-        while self.stream.find(word.encode(), offset) < 0:
+        while not re.compile(word.encode()).search(self.stream, offset):
             assert time.monotonic() < began + 60, word
             self._carry()
         return time.monotonic() - began

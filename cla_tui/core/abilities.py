@@ -45,7 +45,7 @@ class TextAnswer(Protocol):
 
 @runtime_checkable
 class ImageAnswer(Protocol):
-    def answer_image(self) -> "Layer | Image":
+    def answer_image(self) -> "Layer | Image | Array":
         """A pixel a cell. A layer gets the colors that it has on screen."""
 
 

@@ -147,7 +147,8 @@ class Playing(Protocol):
     def position(self) -> str:
         """Such as `Case 7, tick 76 of 298`."""
 
-    def start_question(self) -> str:
+    @classmethod
+    def start_question(cls, params: Any) -> str:
         """Asks the user for a start of their own."""
 
     def try_start(self, text: str) -> None: ...

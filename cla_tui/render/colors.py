@@ -39,6 +39,7 @@ class Ink(NamedTuple):
 
 PAPER, BAR, SELECTED = Ink(0x0F111A, 233, 0, "  "), Ink(0x1B1E2E, 235, 0), Ink(0x262A40, 236, 4)
 FRAME, DIM, TEXT = Ink(0x3B4261, 239, 8), Ink(0x8A93B8, 246, 7), Ink(0xD5DAF0, 253, 15)
+FAINT = Ink(0x5F678F, 242, 8)
 ACCENT, GREEN, WARNING, ALERT = (
     Ink(0x7DCFFF, 117, 14),
     Ink(0x73DA8B, 78, 10),
@@ -157,6 +158,15 @@ def ink(kind: Kind, code: int) -> Ink:
             return _PARTICLES[code]
 
 
+def lightened(ink: Ink) -> Ink:
+    """For a legend: a color that recedes in a picture would vanish as a small square."""
+    return (
+        ink._replace(rgb=int.from_bytes(bytes((channels(ink.rgb) * 1.8).astype(np.uint8))))
+        if 20 < _brightness(ink.rgb) < 58 and channels(ink.rgb).max() < 128
+        else ink
+    )
+
+
 def _brightness(rgb: Array | int) -> Array:
     return (channels(rgb) * (54, 183, 19)).sum(axis=-1) >> 8
 
@@ -169,8 +179,12 @@ class TerminalAbilities:
 
     @property
     def grain(self) -> int:
-        """Columns to a pixel. With 1, a character holds two pixels. With 2, a glyph can tell the state."""
-        return 2 if self.ascii or self.colors == "none" else 1
+        return 1 + self.needs_glyphs
+
+    @property
+    def needs_glyphs(self) -> bool:
+        """Whether a pixel must be a glyph that tells its code, instead of half a character in a color."""
+        return self.ascii or self.colors == "none"
 
     def color(self, ink: Ink) -> int:
         if self.colors == "truecolor" and (ink is PAPER or not self.saves_bytes):
@@ -178,7 +192,10 @@ class TerminalAbilities:
         return {"none": DEFAULT, "16": ink.basic}.get(self.colors, ink.number)
 
     def glyph(self, ink: Ink) -> str:
-        return ink.glyphs[self.ascii] if self.grain == 2 else "█"
+        return ink.glyphs[self.ascii] if self.needs_glyphs else "█"
+
+    def swatch(self, ink: Ink) -> str:
+        return self.glyph(ink) if self.needs_glyphs else "■"
 
 
 def look_up(codes: Array, kind: Kind, abilities: TerminalAbilities) -> tuple[Array, Array]:

@@ -109,7 +109,7 @@ def write_image(path: str | Path, image: Image.Image) -> None:
             raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
 
 
-def as_image(answer: Layer | Image.Image) -> Image.Image:
+def as_image(answer: Layer | Image.Image | Array) -> Any:
     """One pixel a cell."""
     if isinstance(answer, Layer):
         return _paletted(answer.read(np.arange(answer.height), np.arange(answer.width)), answer.kind)

@@ -1,6 +1,6 @@
 """From a layer to the pixels of a panel. Pixels are square, and grow or shrink by whole factors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from cla_tui.core.types import Array
 
 _LARGEST_ZOOM = 32
 _MOST_AVERAGED = 5
+_FEWEST_STEPS = 20  # that a layer which scrolls keeps in view
 
 
 class Scale(NamedTuple):
@@ -37,6 +38,8 @@ def fitting(layer: Layer, width: int, height: int) -> Scale:
     if layer.first_step is None:
         sides.append((layer.height, max(height, 1)))
     zoom = min(pixels // cells for cells, pixels in sides)
+    if layer.first_step is not None:
+        zoom = min(zoom, max(height // _FEWEST_STEPS, 1))
     return Scale(zoom) if zoom else Scale(shrink=max(-(-cells // pixels) for cells, pixels in sides))
 
 
@@ -74,6 +77,7 @@ class Picture:
     top: int
     scale: Scale
     framing: str  # says so if it is shrunk or a window
+    columns: Array = field(default_factory=lambda: np.empty(0, int))  # of the layer, that are shown
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
         return self.left + self.scale.cells(x), self.top + self.scale.cells(y)
@@ -138,4 +142,4 @@ def picture(layer: Layer, view: Viewport, width: int, height: int, marks: tuple[
     framing = f"shrunk 1:{shrink}" if shrink > 1 else "" if is_whole else f"{zoom}:1"
     if not is_whole:
         framing = f"1:{shrink} window" if shrink > 1 else f"{framing} window"
-    return Picture(layer.kind, codes, legend, left, top, scale, framing)
+    return Picture(layer.kind, codes, legend, left, top, scale, framing, _samples(columns, shrink, layer.width))

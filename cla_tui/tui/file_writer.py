@@ -3,7 +3,7 @@
 import shlex
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +11,13 @@ from cla_tui import exports
 from cla_tui.core.abilities import ImageAnswer, Testable
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import discard_drafts
-from cla_tui.registry import is_own
+from cla_tui.core.parameters import spelled
 from cla_tui.runs.recipe import Recipe
-from cla_tui.runs.reproducing import as_command
+from cla_tui.runs.reproducing import as_arguments, as_command
 from cla_tui.runs.run import Run
-from cla_tui.runs.storage.autosave import Autosave
+from cla_tui.runs.storage import autosave
 from cla_tui.runs.storage.saved import SavedRun, write_saved
+from cla_tui.tui.simulation.snapshot import Snapshot
 from cla_tui.tui.simulation.worker import Listener, Worker
 
 AUTOSAVE_SECONDS = 60
@@ -58,14 +59,24 @@ def free_name(stem: str, ending: str) -> Path:
 
 def _opening(path: Path, recipe: Recipe) -> list[str]:
     problem = recipe.params.problem
-    return [str(path), "--set", f"problem={problem}"] if is_own(problem) else [str(path)]
+    return [str(path), "--set", f"problem={problem}"] if "problem" in recipe.files else [str(path)]
+
+
+def _repeating(snapshot: Snapshot) -> str:
+    first, run = snapshot.runs[0], snapshot.edited
+    words = ["cla-tui", *as_arguments(first.recipe), *["--set", "steps=0"] * run.view.is_playback]
+    one, other = (each.recipe.values(each.params) for each in (first, run))
+    changes = [f"{key}={spelled(value)}" for key, value in other.items() if value != one.get(key) and key != "speed"]
+    words += [word for change in changes for word in ("--versus", change)]
+    whole = "this run, without your changes in mid-run" if first.recipe.log or run.recipe.log else "this run"
+    return f"To repeat {whole}: {plain(shlex.join(words))}"
 
 
 class FileWriter:
-    def __init__(self, worker: Worker, listener: Listener) -> None:
+    def __init__(self, worker: Worker, listener: Listener, resumed: Sequence[autosave.File]) -> None:
         self._worker, self._listener = worker, listener
-        self._autosave, self._autosaving = Autosave(), threading.Lock()
-        self._autosaved: object = None
+        self._autosave, self._autosaving = autosave.Autosave(resumed), threading.Lock()
+        self.owner = self._autosave.owner
         self._threads: dict[threading.Thread, str] = {}
         self.farewells: list[str] = []  # to print once the terminal is restored
 
@@ -81,33 +92,40 @@ class FileWriter:
         self._threads = {other: its for other, its in self._threads.items() if other.is_alive()} | {thread: what}
         thread.start()
 
-    def _write_autosave(self, patience: float | None) -> bool:
+    def _write_autosave(
+        self, patience: float, *, is_cut_off: bool = False, before: autosave.File | None = None
+    ) -> list[autosave.Entry]:
         try:
-            runs = self._worker.ask(lambda desk: desk.open_runs()).result(patience)
+            entries = self._worker.ask(lambda controller: controller.open_runs.entries()).result(patience)
         except TimeoutError:
-            runs = self._worker.outlines
+            entries = self._worker.outlines
         with self._autosaving:
-            if (state := [(saved.recipe, saved.step) for _, saved in runs]) != self._autosaved:
-                try:
-                    self._autosave.write(runs)
-                except InputError as error:
-                    raise InputError(f"Autosave failed. {error}") from None
-                self._autosaved = state
-        return bool(runs)
+            try:
+                self._autosave.write(entries, is_cut_off=is_cut_off, before=before)
+            except InputError as error:
+                raise InputError(f"Autosave failed. {error}") from None
+        return entries
 
     def autosave(self) -> None:
         self._in_background(_AUTOSAVE, lambda: self._write_autosave(AUTOSAVE_SECONDS / 2))
 
-    def begin_last_autosave(self) -> None:
+    def begin_last_autosave(self, *, is_cut_off: bool, was_a_glance: bool) -> None:
+        """A glance at the app must not take the place of a run that was cut off."""
+
         def work() -> None:
+            waiting = autosave.cut_off() if was_a_glance else None
             try:
-                if self._write_autosave(_PATIENCE):
-                    problem = self._worker.latest.params.problem
-                    command = f"cla-tui {shlex.quote(problem)} --resume" if is_own(problem) else "cla-tui --resume"
-                    self.farewells.append(f"To go on from here: {plain(command)}")
+                entries = self._write_autosave(_PATIENCE, is_cut_off=is_cut_off, before=waiting)
             except InputError as error:
                 self.farewells.append(str(error))
+                return
+            own = next((entry.saved.recipe.params.problem for entry in entries if entry.role.slot == "own"), "")
+            if waiting:
+                self.farewells.append(f"To go on with the run that was cut off: {autosave.resume_command()}")
+            elif entries:
+                self.farewells.append(f"To go on from here: {autosave.resume_command(own)}")
 
+        self.farewells.append(_repeating(self._worker.latest))
         self._in_background(_AUTOSAVE, work)
 
     def unfinished(self) -> list[str]:
@@ -122,7 +140,7 @@ class FileWriter:
         discard_drafts()
 
     def _with_run(self, path: Path, work: Callable[[SavedRun], str]) -> None:
-        saved = self._worker.ask(lambda desk: desk.session.parked(any_size=True).saved)
+        saved = self._worker.ask(lambda controller: controller.session.parked(any_size=True).runs[-1])
         self._listener.tell(f"Writing {path}...")
         self._in_background(plain(path), lambda: work(saved.result()))
 

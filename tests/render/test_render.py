@@ -1,23 +1,22 @@
 """From layers to pixels, and from pixels to an emulated terminal."""
 
-import itertools
-
 import numpy as np
 import pyte
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cla_tui
 from cla_tui.core.metrics import percent
-from cla_tui.core.panels import BLANK, CONFIDENCES, Kind, Layer
+from cla_tui.core.panels import BLANK, CONFIDENCES, Kind, Layer, Network
 from cla_tui.render import cells
-from cla_tui.render.charts import Chart, Curve, Role, chart_cells
+from cla_tui.render.cells import Area, Packing
 from cla_tui.render.colors import XTERM, TerminalAbilities, ink
+from cla_tui.render.drawings.axes import fitted_axis
+from cla_tui.render.drawings.chart import Chart, ChartDrawing, Curve, Role
+from cla_tui.render.drawings.network import NetworkDrawing, NetworkWindow
 from cla_tui.render.encoder import Encoder
 from cla_tui.render.viewport import Scale, Viewport, picture
-from cla_tui.tui.panels.layout import SMALLEST, Needs, arrange
-from cla_tui.tui.terminal.link import QUERY, Link
 
 LOOKS = [
     TerminalAbilities("truecolor"),
@@ -76,7 +75,7 @@ def test_a_terminal_shows_exactly_the_pixels_meant(seed, columns, rows, palette)
 @pytest.mark.parametrize(("kind", "one", "other"), TWO_STATES)
 def test_two_states_differ_on_every_terminal(look, kind, one, other):
     inks = ink(kind, one), ink(kind, other)
-    assert len({look.glyph(each) if look.grain == 2 else look.color(each) for each in inks}) == 2
+    assert len({look.glyph(each) if look.needs_glyphs else look.color(each) for each in inks}) == 2
 
 
 @pytest.mark.parametrize(("kind", "one", "other"), TWO_STATES)
@@ -117,68 +116,70 @@ def test_no_action_is_shown_before_the_first_epoch():
     assert (picture(cla_tui.load().view().content("actions"), Viewport(0, 0), 48, 48).codes == BLANK).all()
 
 
+def text_of(drawing):
+    return "\n".join("".join(cells.split(cell)[0] for cell in row) for row in drawing.cells.tolist())
+
+
 @pytest.mark.parametrize("look", LOOKS)
 def test_charts_survive_values_that_would_abort_plotext(look):
     curve = Curve("odd", Role.MAIN, np.array([1, 2, 3, 4, 1e18]), np.array([0.5, np.nan, -1e30, np.inf, 0.5]))
-    text = "".join(
-        cells.split(cell)[0]
-        for cell in chart_cells(Chart((curve,), 100, ((50, "alpha 1"),)), 40, 8, look).ravel().tolist()
-    )
-    assert "100%" in text
+    text = text_of(ChartDrawing(Chart((curve,), 100, ((50, "alpha 1"),)), Area(40, 8, look)))
+    assert "50%" in text
     assert "alpha 1" in text
+
+
+@settings(max_examples=300)
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=3), st.sampled_from([None, 1, 30, 1e7]), st.integers(4, 40))
+def test_an_axis_holds_its_data_and_each_label_is_the_value_of_its_row(shares, scale, rows):
+    values = np.round(np.array(shares) * scale) if scale else np.array(shares)
+    axis = fitted_axis(values, rows, is_share=not scale)
+    assert axis.low - 1e-6 <= values.min() <= values.max() <= axis.high + 1e-6
+    assert len(axis.labels) > 1
+    for row, label in axis.labels.items():
+        number = float(label.replace("%", "e-2").replace("k", "e3").replace("M", "e6"))
+        assert number == pytest.approx(axis.high - row / (rows - 1) * (axis.high - axis.low), rel=0.005, abs=1e-6)
+
+
+def test_quadrants_show_every_cell_of_a_wide_ring():
+    states = np.random.default_rng(0).integers(0, 2, (6, 148))
+    one = LOOKS[0].color(ink(Kind.STATES, 1))
+    for (y, x), packed in np.ndenumerate(Area(74, 3, LOOKS[0], Packing.QUADRANTS).packed(states, Kind.STATES)):
+        glyph, *colors = cells.split(int(packed))
+        shape = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█".index(glyph)
+        assert [colors[not shape >> corner & 1] == one for corner in range(4)] == states[
+            2 * y : 2 * y + 2, 2 * x : 2 * x + 2
+        ].ravel().tolist()
+
+
+def test_a_photo_is_shrunk_by_averaging():
+    stripes = np.tile([0xFF0000, 0x0000FF], (40, 20))
+    assert (picture(Layer.of(Kind.COLOR, stripes), Viewport(0, 0), 10, 10).codes == 0x7F007F).all()
+
+
+def test_ramps_keep_their_hue_among_256_colors():
+    for code in range(2 * CONFIDENCES):
+        red, green, blue = XTERM[ink(Kind.PROBABILITIES, code).number]
+        assert red == green == blue or (red < green < blue if code < CONFIDENCES else red > green > blue)
+
+
+def test_a_graph_has_its_clashes_marked_and_loses_its_edges_when_dense():
+    def drawn(nodes, edges):
+        places = np.random.default_rng(0).random((nodes, 2))
+        network = Network(
+            Kind.ACTIONS, np.zeros(nodes, int), places, np.stack([np.arange(nodes)] * 2, 1), edges, edges[:1]
+        )
+        return NetworkDrawing(network, Area(60, 20, LOOKS[4]), NetworkWindow())
+
+    sparse, dense = drawn(3, np.array([[0, 1], [1, 2]])), drawn(60, np.argwhere(np.tri(60, k=-1)))
+    assert (sparse.framing, dense.framing, "x" in text_of(sparse), "x" in text_of(dense)) == (
+        "",
+        "too dense for edges",
+        True,
+        True,
+    )
+    assert text_of(sparse).count(".") > 10
+    assert sparse.cell_at(*np.rint(np.random.default_rng(0).random((3, 2))[2] * (59, 19)).astype(int)) == (2, 2)
 
 
 def test_only_exact_shares_read_as_all_or_none():
     assert [percent(share) for share in (0, 1e-9, 0.5, 0.99999, 1)] == ["0.0%", "0.1%", "50.0%", "99.9%", "100.0%"]
-
-
-@given(
-    st.integers(SMALLEST[0], 300),
-    st.integers(SMALLEST[1], 90),
-    st.integers(1, 500),
-    st.none() | st.integers(1, 500),
-    st.none() | st.integers(0, 3),
-    st.booleans(),
-)
-def test_panels_never_overlap_or_leave_the_screen(width, height, across, down, maximized, inspecting):
-    placed = arrange(width, height, Needs(across, down, 2, 1, maximized, inspecting, across))
-    regions = [*filter(None, placed.panels), placed.parameters, placed.status, placed.notes, placed.footer]
-    assert all(0 <= r.x < r.right <= width and 0 <= r.y < r.bottom <= height for r in regions)
-    assert not any(one.intersection(other) for one, other in itertools.combinations(regions, 2))
-    assert all(panel.height > 2 for panel in placed.panels if panel)
-
-
-def simulate(kbit, round_trip, frame_bytes, *, lose=lambda number: False, budget=None):
-    """20 seconds in a model of a link. Gives the frames a second and the longest wait, after the first 5."""
-    link, sent, free_at, answers, frames, due, asked = Link(budget), 0, 0, [], [], 0, 0
-    for now in np.arange(0, 20, 0.002).tolist():
-        while answers and answers[0] <= now:
-            link.answered(answers.pop(0))
-        if now >= due and link.delay(now, sent) == 0:
-            size = frame_bytes * (now > 0.5)
-            query = link.query(now, sent + size)
-            sent, due = sent + size + len(query), now + 1 / 30
-            frames += [max(free_at - now, 0)] * (now > 5)
-            free_at = max(free_at, now) + size / 125 / kbit
-            if query == QUERY and not lose(asked := asked + 1):
-                answers.append(free_at + round_trip)
-    return len(frames) / 15, max(frames)
-
-
-@pytest.mark.parametrize(
-    ("kbit", "round_trip", "frame_bytes"),
-    [(2000, 0.06, 12_000), (256, 0.3, 4000), (50_000, 0.2, 30_000), (56, 0.2, 700)],
-)
-def test_the_link_is_filled_but_not_flooded(kbit, round_trip, frame_bytes):
-    rate, longest_queue = simulate(kbit, round_trip, frame_bytes)
-    assert rate > 0.85 * min(125 * kbit / frame_bytes, 30)
-    assert longest_queue < 0.05 + round_trip / 4
-
-
-@pytest.mark.parametrize("lose", [lambda number: True, lambda number: number % 40 == 0, lambda number: number > 9])
-def test_frames_go_on_when_answers_are_lost(lose):
-    assert simulate(10_000, 0.02, 5000, lose=lose)[0] > 10
-
-
-def test_a_budget_is_kept():
-    assert 9 < simulate(10**6, 0, 5000, budget=400)[0] <= 10.1

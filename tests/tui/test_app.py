@@ -4,10 +4,11 @@ import asyncio
 import random
 import re
 import shlex
-import time
-from contextlib import asynccontextmanager
+from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image
 from textual import events
@@ -15,83 +16,15 @@ from textual.geometry import Size
 
 import cla_tui
 from cla_tui.render.colors import TerminalAbilities
-from cla_tui.runs.settings import settings
-from cla_tui.runs.sources import open_source
-from cla_tui.tui.app import LiveApp
+from cla_tui.runs.band import bands
+from cla_tui.runs.storage import autosave
+from cla_tui.tui import app as live_app
 from cla_tui.tui.commands import COMMANDS
+from cla_tui.tui.simulation import step_limiter
+from cla_tui.tui.simulation.step_limiter import StepLimiter
 from tests.conftest import EXAMPLES
 from tests.samples import PRESETS, chances, queens, state, write_graph
-
-
-class User:
-    def __init__(self, app, pilot):
-        self.app, self.pilot = app, pilot
-
-    @property
-    def snapshot(self):
-        return self.app.worker.latest
-
-    def text(self):
-        update = self.app.screen._compositor.render_update(full=True, screen_stack=self.app._background_screens)
-        return "\n".join("".join(strip.text for strip in line) for line in update.strips)
-
-    async def until(self, condition):
-        deadline = time.monotonic() + 120
-        while not (result := condition()):
-            assert time.monotonic() < deadline, self.text()
-            await asyncio.sleep(0.01)
-        return result
-
-    async def sees(self, pattern):
-        return await self.until(lambda: re.search(pattern, self.text()))
-
-    async def press(self, *keys):
-        for key in keys:
-            await self.pilot.press(key)
-            await self.until(
-                lambda: self.snapshot.commands_done == self.app.worker.commands_sent and not self.snapshot.activity
-            )
-
-    async def answer(self, text):
-        self.app.focused.value = text
-        await self.press("enter")
-
-    async def run(self):
-        """The run as the worker has it."""
-        saved = await asyncio.wrap_future(self.app.worker.ask(lambda desk: desk.session.parked().saved))
-        return cla_tui.Run(saved)
-
-
-@asynccontextmanager
-async def watching(source="consensus", size=(80, 24), paused=True, look=None, **params):
-    saved = open_source(source, settings(params if source == "a.npz" else {"seed": 1, **params}, "a test"))
-    app = LiveApp([saved], look or TerminalAbilities(), paused=paused, fps=60, kbit=None)
-    try:
-        async with app.run_test(size=size) as pilot:
-            user = User(app, pilot)
-            await user.until(lambda: any(user.snapshot.frame.pictures))
-            yield user
-    finally:
-        app.worker.stop()
-    assert not app.worker.crashes, app.worker.crashes[0]
-
-
-def headless(source, steps, **params):
-    run = cla_tui.load(source, seed=1, **params)
-    run.step(steps)
-    return run
-
-
-@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 50)])
-@pytest.mark.parametrize("preset", PRESETS)
-async def test_every_preset_is_complete_on_screen(preset, size):
-    async with watching(preset, size) as user:
-        await user.press("n", "n")
-        await user.sees(r"(Epoch|Generation) 2 +paused")
-        recipe = user.snapshot.recipe
-        keys = set(recipe.values()) - {"problem", "description"}
-        for words in (preset, "seed 1", recipe.model.metrics[0].name, *keys):
-            assert words in user.text()
+from tests.tui.pilot import headless, watching
 
 
 async def test_a_live_run_equals_the_headless_one_whatever_is_looked_at():
@@ -105,18 +38,22 @@ async def test_a_live_run_equals_the_headless_one_whatever_is_looked_at():
 async def test_changes_are_marked_and_restarts_are_announced_and_undone():
     async with watching() as user:
         await user.press("n", "n", "right", "n")
-        await user.sees("┊.*alpha 0.15|alpha 0.15.*\n.*alpha 0.15|alpha 0.15[^$]*alpha 0.15")
+        await user.sees("┊alpha 0.15")
         before = state(await user.run())
-        await user.press("down", "down", "down")
+        await user.choose_parameter("width")
         await user.sees("Changing it restarts")
         await user.press("enter")
         await user.answer("20")
-        assert (user.snapshot.step, user.snapshot.params.width, user.snapshot.params.alpha) == (0, 20, 0.15)
-        await user.sees("previous")
+        assert (user.snapshot.step, user.snapshot.edited.params.width, user.snapshot.edited.params.alpha) == (
+            0,
+            20,
+            0.15,
+        )
+        await user.until(lambda: user.snapshot.frame.chart.curves[-1].label == "previous")
         await user.press("R", "u", "u")
         assert state(await user.run()) == before
         await user.press("U")
-        assert user.snapshot.params.width == 20
+        assert user.snapshot.edited.params.width == 20
 
 
 async def test_a_bad_value_is_explained_and_changes_nothing():
@@ -131,20 +68,20 @@ async def test_each_model_keeps_its_run_and_loading_is_undone_ten_deep():
     async with watching() as user:
         await user.press("n", "2", "n", "n", "3", "1")
         assert user.snapshot.step == 1
-        await user.press("2", "p", "d", "d", "d", "enter")
-        assert user.snapshot.recipe.name == "density-49"
+        await user.press("2", "p", *"density-4", "enter")
+        assert user.snapshot.edited.recipe.name == "density-49"
         await user.press(*"r" * 9, *"u" * 10)
-        assert (user.snapshot.recipe.name, user.snapshot.step) == ("density", 2)
+        assert (user.snapshot.edited.recipe.name, user.snapshot.step) == ("density", 2)
 
 
 async def test_an_epoch_is_shown_part_by_part():
-    async with watching() as user:
+    async with watching(width=20, height=20) as user:
         known = []
         for _ in range(3):
             frame = user.snapshot.frame
             await user.press("full_stop")
             await user.until(lambda: user.snapshot.frame is not frame)  # noqa: B023
-            actions, probabilities, score = (picture.codes for picture in user.snapshot.frame.pictures)
+            actions, probabilities, score = (drawing.picture.codes for drawing in user.snapshot.frame.drawings.values())
             known.append((user.snapshot.stage, actions.min() >= 0, score.min() >= 0, probabilities.max() > 0))
         assert known == [("choose", True, False, False), ("judge", True, True, False), ("learn", True, True, True)]
 
@@ -175,10 +112,10 @@ async def test_the_mouse_inspects_paints_zooms_and_pans():
     async with watching(width=300, height=300) as user:
 
         def shown():
-            return user.snapshot.frame.pictures[1]
+            return user.drawing("actions").picture
 
         left, top = shown().left, shown().top
-        await user.pilot.click(offset=(3, 4))
+        await user.pilot.click(offset=(4, 4))
         await user.sees(f"Cell {left + 3},{top + 4}")
         await user.pilot.click(offset=(5, 4), button=3)
         await user.sees("painted")
@@ -188,29 +125,48 @@ async def test_the_mouse_inspects_paints_zooms_and_pans():
         user.app.post_message(events.MouseScrollUp(None, 10, 8, 0, 0, 0, False, False, False))
         await user.until(lambda: shown().scale.zoom == 2)
         await user.press("f")
-        await user.sees("shrunk 1:13")
+        await user.until(lambda: shown().framing.startswith("shrunk") and shown().left == 0)
+
+
+async def test_tabs_hints_and_parameters_can_be_clicked():
+    async with watching(size=(120, 36)) as user:
+        for words, outcome in (("n step", "Epoch 1 "), ("threshold", "Matches needed"), ("density", "Generation 0 ")):
+            y, line = next(entry for entry in enumerate(user.text().splitlines()) if words in entry[1])
+            await user.pilot.click(offset=(line.index(words), y))
+            await user.sees(outcome)
+
+
+async def test_the_brush_is_as_wide_as_it_says():
+    async with watching() as user:
+        await user.press("i", "w", "c")
+        await user.sees("x paints Orange, 5 wide")
+        await user.press("x")
+        assert np.argwhere(chances(await user.run())[..., 1] == 1).tolist() == [
+            [y, x] for y in range(22, 27) for x in range(22, 27)
+        ]
 
 
 async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
-    async with watching("sync", paused=False, speed="max") as user:
+    async with watching("sync", (200, 50), paused=False, speed="max") as user:
         await user.sees(r"precision 99.9%, solved 100.0% \(100,000 coin starts, 29 ticks\)")
-        await user.sees("Rules: " + re.escape(headless("sync", 500).rules.short()[:30]))
+        commonest, count = Counter(headless("sync", 500).rules).most_common(1)[0]
+        await user.sees(f"■ {commonest} .*×{count}")
         frame = user.snapshot.frame
         await user.until(lambda: user.snapshot.frame is not frame)
         assert user.snapshot.step == 500
 
 
 async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
-    async with watching("density", rules="232", cells=9) as user:
-        for start, verdict in (
-            ("000 010 000", "1 ones.*: solved"),
-            ("0.99", "9 ones.*: solved"),
-            ("111100000", "failed"),
+    async with watching("density", (120, 36), rules="232", cells=9) as user:
+        for start, outcome in (
+            ("000 010 000", "yours: 1 of 9 are 1: want all 0[^$]*✓ solved at tick 1"),
+            ("0.99", "yours: 9 of 9 are 1: want all 1[^$]*✓ solved at tick 0"),
+            ("111100000", "yours: 4 of 9 are 1: want all 0[^$]*✗ stuck at tick 0, 4 wrong"),
         ):
             await user.press("t")
             await user.answer(start)
-            await user.press(*["full_stop"] * 11)
-            await user.sees(f"Your start of.*{verdict}")
+            await user.press(*["full_stop"] * 4)
+            await user.sees(outcome)
         await user.press("i", "c")
         await user.answer("30")
         await user.sees(r"Cell 4: rule 30[^$]*111→0 110→0 101→0 100→1[^$]*011→1 010→1 001→1 000→0")
@@ -221,11 +177,11 @@ async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
 async def test_the_inspector_marks_a_nodes_neighbors_and_moves_the_goal():
     async with watching("coloring", graph=write_graph(25, queens(5))) as user:
         await user.press("n", "i")
-        assert len(user.snapshot.inspection.related) == 16
+        assert len(user.snapshot.inspected.inspection.related) == 16
     async with watching("pathfinding", paused=False, speed="max") as user:
         await user.sees("Solved")
         await user.press("i", "g")
-        await user.until(lambda: user.snapshot.params.goal == "11,11" and user.snapshot.stage == "solved")
+        await user.until(lambda: user.snapshot.edited.params.goal == "11,11" and user.snapshot.stage == "solved")
 
 
 async def test_the_palette_jumps_to_a_step_and_the_band_fills_in():
@@ -238,15 +194,44 @@ async def test_the_palette_jumps_to_a_step_and_the_band_fills_in():
         await user.press("ctrl+p", *"2345", "enter")
         await user.press("B", "a")
         assert state(await user.run()) == state(headless("consensus", 2245))
-        await user.sees("median of 100")
+        await user.until(lambda: any(curve.label == "median of 100" for curve in user.snapshot.frame.chart.curves))
 
 
-async def test_help_lists_the_keys_and_the_current_rates():
-    async with watching(alpha=0.37) as user:
+def test_the_band_is_the_spread_of_the_next_100_seeds():
+    band = list(bands(headless("consensus", 0, width=9, height=9).timeline.recipe, 1, 30, lambda share: None))[-1]
+    runs = [cla_tui.load(seed=seed, width=9, height=9) for seed in range(2, 102)]
+    for run in runs:
+        run.step(30)
+    expected = np.percentile([run.history["agreement"] for run in runs], (10, 50, 90), axis=0)
+    assert band.steps.tolist() == list(range(1, 31))
+    np.testing.assert_allclose([band.low, band.median, band.high], expected)
+
+
+def test_a_speed_is_so_many_steps_a_second(monkeypatch):
+    now, steps, limiter = [0.0], 0, StepLimiter()
+    monkeypatch.setattr(step_limiter, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    while now[0] < 10:
+        due, wait = limiter.due(37)
+        limiter.took(due)
+        steps, now[0] = steps + due, now[0] + wait + 0.004
+    assert (steps, limiter.speed) == pytest.approx((370, 37), abs=1)
+
+
+async def test_it_autosaves_while_it_runs(monkeypatch):
+    monkeypatch.setattr(live_app, "AUTOSAVE_SECONDS", 0.05)
+    async with watching() as user:
+        await user.press("n", "n")
+        await user.until(
+            lambda: [its and its.step for its in (autosave.summary(file.path) for file in autosave.files())] == [2]
+        )
+
+
+async def test_help_opens_on_the_run_with_its_rates_and_has_the_keys_behind():
+    async with watching(size=(120, 70), alpha=0.37) as user:
         await user.press("question_mark")
-        await user.sees("Pause or resume")
-        await user.press("space", "space", "k", "k", "k")
-        await user.sees(r"P \+ 0.37 ×")
+        await user.sees(r"Consensus[^$]*P \+ 0.37 ×")
+        await user.press("tab")
+        await user.sees("Time[^$]*Pause or resume")
         await user.press("escape")
         await user.sees("Epoch 0")
 
@@ -274,7 +259,7 @@ async def test_every_export_is_written_with_a_command_that_reproduces_the_run(cl
         await user.press("n", *edit, "n", "n")
         for choice in range(6):
             await user.press("e", *["down"] * choice, "enter", "enter")
-            message = await user.until(lambda: "Wrote" in (text := user.app.dashboard.controls.message) and text)
+            message = await user.until(lambda: "Wrote" in (text := user.app.view.message) and text)
         metrics = (await user.run()).metrics
     assert cli(*shlex.split(message.partition("cla-tui ")[2]), "--json").json()["metrics"] == metrics
     assert Image.open(f"{preset}-seed1.gif").n_frames == 4
@@ -286,7 +271,7 @@ async def test_every_export_is_written_with_a_command_that_reproduces_the_run(cl
 async def test_a_users_text_stays_text():
     Path("[b]x.toml").write_text('problem = "sync"\ndescription = "[red]hot\\u001b[2J[/]"')
     async with watching() as user:
-        await user.press("p", "o", "enter")
+        await user.press("p", *"open", "enter")
         await user.answer("[b]x.toml")
         await user.sees(re.escape("[red]hot\\x1b[2J[/]"))
         assert "[b]x" in user.text()
@@ -303,7 +288,7 @@ async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
     Path("state").write_text("in the way")
     async with watching(paused=False) as user:
         await user.until(lambda: user.snapshot.step > 0)
-        user.app.keeper.autosave()
+        user.app.writer.autosave()
         await user.sees("Autosave failed")
         step = user.snapshot.step
         await user.until(lambda: user.snapshot.step > step)
@@ -318,11 +303,11 @@ async def test_random_keys_and_resizes_break_nothing(source):
         c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key not in ("ctrl+z", "e")
     ]
     keys += [*"0459", "backspace", "escape", "escape"]
-    look = rng.choice([TerminalAbilities(), TerminalAbilities("16"), TerminalAbilities("none", ascii=True)])
-    async with watching(source, paused=False, look=look) as user:
+    abilities = rng.choice([TerminalAbilities(), TerminalAbilities("16"), TerminalAbilities("none", ascii=True)])
+    async with watching(source, paused=False, abilities=abilities) as user:
         for count in range(2000):
             key = rng.choice(keys)
-            if key in "123p" and count < 1600:  # stay on this preset for a while
+            if key in [*"123456789p"] and count < 1600:  # stay on this preset for a while
                 continue
             if count % 80 == 0:
                 size = Size(rng.choice([1, 59, 60, 80, 131, 200]), rng.choice([1, 20, 24, 24, 50]))

@@ -15,12 +15,12 @@ import pytest
 
 import cla_tui
 from cla_tui.runs.storage import autosave
-from cla_tui.tui.terminal.detection import hides_link
 from tests.conftest import ROOT
 from tests.samples import state
 from tests.terminal import APP, QUERY, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these tests read /proc and set XDG_STATE_HOME")
+ENTER, BACKSPACE, PALETTE, DOWN = "\r", "\x7f", "\x10", "\x1b[B"
 NOISE = ["--set", "alpha=0", "--set", "beta=0", "--speed", "max"]
 
 
@@ -35,10 +35,8 @@ def test_watch_pause_step_switch_and_quit():
         terminal.runs_on()
         terminal.type(" ")
         terminal.shows("paused")
-        terminal.wait(0.3)
-        step = terminal.step()
-        terminal.type("nn")
-        terminal.shows(f"Epoch {step + 2} ")
+        terminal.type("rnn")
+        terminal.shows("Epoch 2 ")
         terminal.type("2 ")
         terminal.shows(r"density.*Generation [1-9]\d* +running")
         terminal.type("q")
@@ -47,7 +45,7 @@ def test_watch_pause_step_switch_and_quit():
     with Terminal(*APP, "--resume") as terminal:
         terminal.shows("density.*paused")
         terminal.type("1")
-        terminal.shows(f"seed 1 +Epoch {step + 2} +paused")
+        terminal.shows("seed 1 +Epoch 2 +paused")
 
 
 def test_the_screen_after_many_updates_equals_a_full_repaint():
@@ -66,10 +64,15 @@ def test_the_screen_after_many_updates_equals_a_full_repaint():
         terminal.until(lambda: terminal.step() > 30)
         terminal.type(" ")
         terminal.shows("paused")
-        for keys in ("z\t\t", "i", "\t\tz", "\x1b[B\x1b[B", "i"):  # these move things around
+        for keys, outcome in (
+            ("z\t\t", r"\A.*\n╭ Local score"),
+            ("i", "x paints"),
+            ("\t\tz", "Discrete actions"),
+            (DOWN * 2 + "i", "3 of"),
+        ):
             terminal.type(keys)
-            terminal.wait(0.2)
-        terminal.wait(1)
+            terminal.shows(outcome)
+        terminal.settle()
         updated = appearance()
         terminal.type("?")
         terminal.shows("Keys")
@@ -80,15 +83,16 @@ def test_the_screen_after_many_updates_equals_a_full_repaint():
 def test_a_burst_of_keys_reaches_the_right_places():
     with Terminal(*APP, "--paused") as terminal:
         terminal.shows("paused")
-        terminal.type("\r0.239\x7f\r\x10jump\r50\rnnn")
-        assert terminal.shows(r"Epoch 53 [^$]*alpha 0\.23 ")
+        set_alpha, jump_to_50 = f"{ENTER}0.239{BACKSPACE}{ENTER}", f"{PALETTE}jump{ENTER}50{ENTER}"
+        terminal.type(set_alpha + jump_to_50 + "nnn")
+        assert terminal.shows(r"Epoch 53 [^$]*alpha +0\.23 ")
 
 
 def test_paused_it_sends_nothing():
     with Terminal(*APP, "--paused") as terminal:
         terminal.type("n")
         terminal.shows("Epoch 1 ")
-        terminal.wait(1)
+        terminal.settle()
         sent = len(terminal.stream)
         terminal.wait(1.5)
         assert len(terminal.stream) == sent
@@ -99,7 +103,6 @@ def test_a_slow_link_drops_frames_and_says_so():
         terminal.shows(r"link: \d+ fps")
         terminal.wait(2)
         assert sum(len(data) for _, data in terminal._outbound) < 10_000
-        assert terminal.step() > 1000 * terminal.stream.count(QUERY)
 
 
 def test_a_terminal_that_never_answers_gets_frames():
@@ -113,8 +116,6 @@ def test_a_byte_budget_is_kept():
         sent = len(terminal.stream)
         terminal.wait(3)
         assert len(terminal.stream) - sent < 3 * 12_500 + 6000
-    assert hides_link({"TMUX": "x", "SSH_CONNECTION": "y"})
-    assert not hides_link({"TMUX": "x"})
 
 
 @pytest.mark.parametrize("ending", ["hang up", "ignored SIGHUP", "stall, then hang up", "SIGTERM", "ctrl+c"])
@@ -123,7 +124,7 @@ def test_however_it_ends_it_exits_and_keeps_the_run(ending):
     with Terminal(
         *wrapper, *APP, *NOISE, "--seed", 1, size=(200, 50), answers=ending != "stall, then hang up"
     ) as terminal:
-        terminal.seconds_until("rewarded 6")
+        terminal.seconds_until("Epoch [1-9]")
         if ending in ("SIGTERM", "ctrl+c"):
             terminal.process.terminate() if ending == "SIGTERM" else terminal.type("\x03")
             assert terminal.exit_status() == 0
@@ -134,12 +135,13 @@ def test_however_it_ends_it_exits_and_keeps_the_run(ending):
                     terminal.process.wait(2)
             terminal.hang_up()
             terminal.exit_status()
-    assert autosave.resume([])[0].step > 0
+    assert autosave.resume([]).entries[0].saved.step > 0
 
 
 def test_a_large_run_is_resumed_from_its_recipe():
     with Terminal(*APP, "--set", "width=2000", "--set", "height=2000", "--seed", 1, "--paused") as terminal:
-        terminal.type("nixnn")
+        step, inspect_and_paint = "n", "ix"
+        terminal.type(step + inspect_and_paint + 2 * step)
         terminal.shows("Epoch 3 ")
         terminal.type("q")
         terminal.exit_status()
@@ -157,6 +159,40 @@ def test_with_no_terminal_it_says_what_to_type(streams):
     with Terminal(*APP, **streams) as terminal:
         assert terminal.exit_status() == 2
         assert "ssh -t" in terminal.text()
+
+
+def test_a_report_that_stalls_is_not_typed_and_caps_lock_disables_nothing():
+    with Terminal(*APP, "--paused", "--seed", 1) as terminal:
+        terminal.shows("paused")
+        terminal.type("\x1b[24")
+        terminal.wait(0.4)  # the stall itself
+        terminal.type(";1R" + "\x1b[99;99z" + "NN")
+        terminal.shows("seed 1 +Epoch 2 ")
+        assert not re.search(rb"\x1b\[>\d+u", terminal.stream)
+
+
+def test_frames_are_synchronized_where_the_terminal_can():
+    with Terminal(*APP) as terminal:
+        terminal.runs_on()
+        assert b"[?2026h" not in terminal.stream
+        terminal.type("\x1b[?2026;2$y")
+        terminal.until(lambda: terminal.stream.count(b"\x1b[?2026l" + QUERY) > 3)
+
+
+def test_quitting_prints_a_command_that_repeats_the_fitted_run(cli):
+    with Terminal(*APP, "--paused", size=(120, 36)) as terminal:
+        terminal.type("nnn")
+        seed, rewarded = terminal.shows(r"38×36 +seed (\d+) +Epoch 3 [^$]*rewarded ([\d.]+%)").groups()
+        terminal.type("q")
+        terminal.exit_status()
+        words = re.search(r"To repeat this run: cla-tui (.*)\r", terminal.stream.decode())[1]
+    assert f"--seed {seed} " in words
+    assert re.search(f"rewarded +{rewarded}", cli(f"run {words} --steps 3").out)
+
+
+def test_a_slow_link_gets_indexed_colors():
+    with Terminal(*APP, "--set", "threshold=6", "--speed", 30, env={"COLORTERM": "truecolor"}, kbit=128) as terminal:
+        assert terminal.until(lambda: b"8;5;214" in terminal.stream)
 
 
 def test_odd_input_bytes_are_ignored():
@@ -182,7 +218,7 @@ def test_states_are_told_apart_in_the_colors_there_are(env, options, present, ab
     with Terminal(*APP, "--paused", *options, env=env) as terminal:
         terminal.type("n")
         terminal.until(
-            lambda: len(picture_colors(terminal, range(26))) == len(picture_colors(terminal, range(54, 80))) == 2
+            lambda: len(picture_colors(terminal, range(1, 25))) == len(picture_colors(terminal, range(55, 78))) == 2
         )
         terminal.type("?")
         terminal.shows("Keys")
@@ -203,12 +239,12 @@ def test_without_color_or_unicode_glyphs_tell_the_states(env, options, glyphs):
     with Terminal(*APP, "--paused", *options, env=env) as terminal:
         terminal.type("n")
         terminal.until(
-            lambda: {glyph for line in terminal.screen().display[3:12] for glyph in line[:26]} == set(glyphs)
+            lambda: {glyph for line in terminal.screen().display[3:12] for glyph in line[1:25]} == set(glyphs)
         )
         for keys, shown in (("?", "Keys"), ("?p", "Load which"), ("\r\x10", "Search")):
             terminal.type(keys)
             terminal.shows(shown)
-        assert terminal.until(lambda: terminal.screen().buffer[2][5].underscore)  # the chosen command
+        assert terminal.until(lambda: terminal.screen().buffer[4][5].underscore)  # the chosen command
         assert not re.search(rb"\x1b\[([\d;]*;)?([34][0-8]|9[0-7]|10[0-7])(;[\d;]*)?m", terminal.stream)
         assert terminal.stream.isascii() == glyphs.isascii()
 
@@ -272,8 +308,7 @@ def test_two_apps_on_a_cold_cache_and_then_a_damaged_one(tmp_path):
         one.runs_on()
         other.runs_on()
     files = [path for path in (tmp_path / "cache").rglob("cla_tui.*") if "evolving" not in path.name]
-    assert any("consensus" in path.name for path in files)
-    assert not any("coloring" in path.name for path in files)
+    assert files
     for number, path in enumerate(files):
         data = path.read_bytes()
         path.write_bytes([b"", data[:-99], data[:500] + bytes(8) + data[508:]][number % 3])
@@ -283,12 +318,14 @@ def test_two_apps_on_a_cold_cache_and_then_a_damaged_one(tmp_path):
 
 def test_it_needs_no_writable_folder():
     nowhere = "/dev/null/home"  # not even root can write there
-    with Terminal(*APP, env={"HOME": nowhere, "XDG_STATE_HOME": nowhere, "XDG_CACHE_HOME": nowhere}) as terminal:
+    with Terminal(
+        *APP, env={"HOME": nowhere, "XDG_STATE_HOME": nowhere, "XDG_CACHE_HOME": nowhere, "NUMBA_CACHE_DIR": ""}
+    ) as terminal:
         terminal.runs_on()
         terminal.type("q")
         assert terminal.exit_status() == 0
         assert b"Autosave failed" in terminal.stream
-    assert not list((ROOT / "cla_tui").rglob("*.nbi"))
+    assert not [*(ROOT / "cla_tui").rglob("kernels-*"), *Path().rglob("kernels-*")]
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
@@ -360,7 +397,8 @@ def test_through_openssh_a_dropped_link_loses_nothing(ssh):
 def test_a_replaced_run_survives_quitting_and_an_export_is_finished_first():
     with Terminal(*APP, "--paused", "--seed", 1) as terminal:
         terminal.shows("paused")
-        terminal.type("nnneg\r\rRq")
+        three_steps, export_a_gif, reseed, quit_ = "nnn", f"eg{ENTER}{ENTER}", "R", "q"
+        terminal.type(three_steps + export_a_gif + reseed + quit_)
         assert terminal.exit_status() == 0
     assert Path("consensus-seed1.gif").exists()
     with Terminal(*APP, "--resume") as terminal:

@@ -58,7 +58,7 @@ class CellularView(PlaybackView[CellularRing]):
         population = self.model.population
         if panel == "rules":
             self.colors.update(tags_of(self.model.shown()), self.recent_tags())
-            legend = Key((), "a row a generation"), Key((RARE,), "rare")
+            legend = Key((RARE,), "rare"), Key((), "a row a generation")
             return self._history(Kind.ACTIONS, population.tags, self.colors.of_tag, 0, legend)
         if panel == "fitness":
             levels = np.linspace(0, LEVELS - 1, SHADES).round().astype(int)

@@ -8,13 +8,14 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from cla_tui.core.abilities import Evaluation
+from cla_tui.core.errors import InputError
 from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import percent
 from cla_tui.core.panels import Case, Content, Diagram, Key, Kind, Layer, Plot
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Later, Panel, View, at_once
 from cla_tui.evolving.evaluation.sampling import USUAL_CASES, sample
-from cla_tui.evolving.notation import Rules, table_size
+from cla_tui.evolving.notation import Rules, read_rules, table_size
 from cla_tui.evolving.parameters import RingParameters, task_class
 from cla_tui.evolving.particles import ParticleFilter
 from cla_tui.evolving.ring import Ring
@@ -42,7 +43,7 @@ class PlaybackView(View[R, RingParameters]):
     chart_title = "Fitness"
     stops_at_steps = True
     is_playback: ClassVar[bool] = True
-    hidden_parameters: ClassVar[tuple[str, ...]] = ("steps", "cases", "mutation", "keep")
+    hidden_parameters: ClassVar[tuple[str, ...]] = ("steps", "cases", "mutation", "keep", "method")
 
     def __init__(self, model: R, later: Later = at_once) -> None:
         super().__init__(model, later)
@@ -52,7 +53,11 @@ class PlaybackView(View[R, RingParameters]):
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
-        return diagram_panel(params), RULE_TABLE, BY_ONES
+        try:
+            is_uniform = read_rules(params.rules).cells is None
+        except InputError:  # they are random, or in a file
+            is_uniform = False
+        return diagram_panel(params), *([] if is_uniform else [RULE_TABLE]), BY_ONES
 
     @classmethod
     def charted(cls, params: RingParameters) -> tuple[str, ...]:
@@ -80,8 +85,9 @@ class PlaybackView(View[R, RingParameters]):
     def position(self) -> str:
         return f"Case {self._player.number}, tick {self._player.tick} of {self.model.params.ticks}"
 
-    def start_question(self) -> str:
-        return f"Type or paste {self.model.params.cells} bits, or a density such as 0.4 or 40%."
+    @classmethod
+    def start_question(cls, params: RingParameters) -> str:
+        return f"Type or paste {params.cells} bits, or a density such as 0.4 or 40%."
 
     def try_start(self, text: str) -> None:
         self._player.try_start(text)
@@ -103,9 +109,13 @@ class PlaybackView(View[R, RingParameters]):
             return None if shares is None else Plot(np.arange(len(shares)), shares, "ones at the start")
         tags = tags_of(tables)
         self.colors.update(tags, self.recent_tags())
-        return self.colors.table(tables) if panel == "census" else self._diagram(self.colors.of_tag[tags])
+        return (
+            self.colors.table(tables)
+            if panel == "census"
+            else self._diagram(None if self.is_playback and (tables == tables[0]).all() else self.colors.of_tag[tags])
+        )
 
-    def _diagram(self, strip: Array) -> Diagram:
+    def _diagram(self, strip: Array | None) -> Diagram:
         if (known := self._filtered) is None:
             return Diagram(Kind.STATES, tuple(case for case, _ in self._player.cases), _STATES, strip)
         self._filtered = {

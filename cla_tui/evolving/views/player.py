@@ -19,7 +19,6 @@ KEPT_TICKS = 512
 _KEPT_CASES = 16
 _TICKS_AT_ONCE = 64
 _SETTLED_TICKS = 3  # shown once a case repeats itself, so that the eye can tell that it does
-_PAUSE_TICKS = 12  # to read a verdict in
 
 
 class CasePlayer:
@@ -28,7 +27,7 @@ class CasePlayer:
     def __init__(self, task: Task, seed: int, tables: Callable[[], Array]) -> None:
         self._task, self._key, self._tables = task, stream(seed, Purpose.DIAGRAM), tables
         self.cases: deque[tuple[Case, Array]] = deque(maxlen=_KEPT_CASES)  # each with its rules
-        self.number = self.tick = self._pause = 0
+        self.number = self.tick = 0
         self._coming: Iterator[Case] = iter(())
         self._begin_random()
 
@@ -36,8 +35,6 @@ class CasePlayer:
         case, tables = self.cases[-1]
         if not case.verdict:
             self.cases[-1] = next(self._coming), tables
-        elif self._pause:
-            self._pause -= 1
         else:
             self._begin_random()
 
@@ -58,7 +55,7 @@ class CasePlayer:
     def _begin(self, start: Array, whose: str) -> None:
         case, tables = Case(whose + self._task.question(start), start[None]), self._tables().copy()
         self.cases.append((case, tables))
-        self.number, self.tick, self._pause = self.number + 1, 0, _PAUSE_TICKS
+        self.number, self.tick = self.number + 1, 0
         self._coming = self._play(case, tables)
 
     def _play(self, case: Case, tables: Array) -> Iterator[Case]:

@@ -8,6 +8,7 @@ from cla_tui.evolving.algorithms.cellular import tag_rules
 from cla_tui.evolving.notation import Rules
 
 _COLORS = 10
+_OWN_COLORS = {184: 0, 232: 1, 226: 2}  # the usual winners look the same in every run
 _NAMES = {
     **{232: "majority", 184: "traffic →", 226: "traffic ←", 23: "minority", 204: "keep", 51: "flip"},
     **{240: "shift →", 170: "shift ←", 15: "flip, shift →", 85: "flip, shift ←", 0: "all 0", 255: "all 1"},
@@ -40,6 +41,10 @@ class RuleColors:
         counts *= np.where(self.of_tag == RARE, 1, 1.5)  # or two rules would trade a color back and forth
         commonest = [tag for tag in np.argsort(-counts, kind="stable")[:_COLORS] if counts[tag]]
         kept = self.of_tag[commonest]
+        for tag, color in _OWN_COLORS.items():
+            if tag in commonest:
+                kept[kept == color] = RARE
+                kept[commonest.index(tag)] = color
         spare = iter(color for color in range(_COLORS) if color not in kept)
         self.of_tag = np.full(256, RARE)
         self.of_tag[commonest] = [next(spare) if color == RARE else color for color in kept]

@@ -56,8 +56,9 @@ class TorusView(PlaybackView[CellularRing]):
     def position(self) -> str:
         return f"Case {self._frames.number}, tick {self._frames.tick} of {self.model.params.ticks}"
 
-    def start_question(self) -> str:
-        return f"Type or paste {self.model.task.cells} bits, row by row, or a density such as 0.4 or 40%."
+    @classmethod
+    def start_question(cls, params: RingParameters) -> str:
+        return f"Type or paste {params.cells * params.rows} bits, row by row, or a density such as 0.4 or 40%."
 
     def try_start(self, text: str) -> None:
         self._frames.try_start(text)

@@ -6,10 +6,9 @@ works out the few bytes that have changed, and its owner writes those to the ter
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
-from typing import NamedTuple
+from itertools import accumulate, groupby
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
@@ -19,39 +18,12 @@ from textual.widget import Widget
 
 from cla_tui.core.types import Array
 from cla_tui.render.cells import split
-from cla_tui.render.colors import DEFAULT, PAPER, TEXT, TRUE_COLOR, Ink, TerminalAbilities
+from cla_tui.render.colors import DEFAULT, TRUE_COLOR, TerminalAbilities
 from cla_tui.render.encoder import RESET, Encoder, sgr
+from cla_tui.tui.panels.text import Line, Span, Target, fitted, width_of
 from cla_tui.tui.terminal.driver import EncodedStrip
 
-
-class Span(NamedTuple):
-    text: str  # free of control characters
-    ink: Ink = TEXT
-    paper: Ink = PAPER
-    bold: bool = False
-    action: str = ""  # what a click on it does
-
-
-Line = Sequence[Span]
 Part = tuple[Region, Array | Sequence[Line]]
-
-
-def width_of(line: Line) -> int:
-    return sum(cell_len(span.text) for span in line)
-
-
-def fitted(line: Line, width: int) -> list[Span]:
-    """Cut with an ellipsis, or padded."""
-    spans: list[Span] = []
-    room = width
-    for span in line:
-        if cell_len(span.text) > room or (
-            cell_len(span.text) == room and span is not line[-1] and width_of(line) > width
-        ):
-            return [*spans, span._replace(text=set_cell_size(span.text, room - 1) + "…")] if room else spans
-        spans.append(span)
-        room -= cell_len(span.text)
-    return [*spans, Span(" " * room, paper=line[-1].paper if line else PAPER)] if room else spans
 
 
 @lru_cache(maxsize=4096)
@@ -64,12 +36,18 @@ def _style(foreground: int, background: int, bold: bool = False) -> Style:
     return Style(color=color(foreground), bgcolor=color(background), bold=bold or None)
 
 
+def _placed(lines: Sequence[Line], row: int, width: int) -> list[tuple[int, Span]]:
+    """The spans that fill a row, each with its column."""
+    spans = [span for span in fitted(lines[row] if row < len(lines) else (), width) if span.text]
+    return list(zip(accumulate((cell_len(span.text) for span in spans), initial=0), spans, strict=False))
+
+
 class Board(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, look: TerminalAbilities) -> None:
+    def __init__(self, abilities: TerminalAbilities) -> None:
         super().__init__()
-        self._look, self._encoder = look, Encoder()
+        self._abilities, self._encoder = abilities, Encoder()
         self._parts: Sequence[Part] = ()
         self._rows: dict[int, Strip] = {}
 
@@ -90,28 +68,30 @@ class Board(Widget):
         return "".join(updates)
 
     def _line_changes(self, region: Region, old: Sequence[Line] | None, new: Sequence[Line]) -> str:
+        """Only the spans that differ, each of them whole."""
         updates = []
         for row in range(region.height):
             if old is None or new[row : row + 1] != old[row : row + 1]:
-                text = self._text(fitted(new[row] if row < len(new) else (), region.width))
-                updates.append(f"\x1b[{region.y + row + 1};{region.x + 1}H{text}")
+                known = set() if old is None else set(_placed(old, row, region.width))
+                for is_known, group in groupby(_placed(new, row, region.width), known.__contains__):
+                    if not is_known:
+                        columns, spans = zip(*group, strict=True)
+                        updates.append(f"\x1b[{region.y + row + 1};{region.x + columns[0] + 1}H{self._text(spans)}")
         return "".join(updates)
 
-    def action_at(self, x: int, y: int) -> str:
+    def target_at(self, x: int, y: int) -> Target | None:
         for region, content in self._parts:
-            if region.contains(x, y) and isinstance(content, Sequence) and y - region.y < len(content):
-                edge = region.x
-                for span in content[y - region.y]:
-                    if x < (edge := edge + cell_len(span.text)):
-                        return span.action
-        return ""
+            if region.contains(x, y) and isinstance(content, Sequence):
+                spans = _placed(content, y - region.y, region.width)
+                return next(span.target for column, span in reversed(spans) if column <= x - region.x)
+        return None
 
     def _text(self, line: Line) -> str:
         parts, pen = [], ("", "", "22")
         for span in line:
             wanted = (
-                sgr(self._look.color(span.ink), 30),
-                sgr(self._look.color(span.paper), 40),
+                sgr(self._abilities.color(span.ink), 30) if span.text.strip() else pen[0],
+                sgr(self._abilities.color(span.paper), 40),
                 "1" if span.bold else "22",
             )
             changes = [code for code, old in zip(wanted, pen, strict=True) if code != old]
@@ -132,7 +112,7 @@ class Board(Widget):
         yield [Span(" " * (width - edge))]
 
     def _row(self, y: int, width: int) -> Strip:
-        segments, encoded, color = [], [], self._look.color
+        segments, encoded, color = [], [], self._abilities.color
         for piece in self._pieces(y, width):
             if isinstance(piece, Sequence):
                 segments += [Segment(s.text, _style(color(s.ink), color(s.paper), s.bold)) for s in piece if s.text]

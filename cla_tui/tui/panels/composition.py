@@ -1,127 +1,198 @@
 """From a snapshot to the parts of the board."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual.geometry import Region
 
-from cla_tui.core.types import Array
-from cla_tui.render import cells
-from cla_tui.render.charts import Chart, chart_cells
-from cla_tui.render.colors import DIM, WARNING, TerminalAbilities
-from cla_tui.render.viewport import Picture
-from cla_tui.tui.panels import lines, parameters
-from cla_tui.tui.panels.board import Line, Part, Span, fitted, width_of
-from cla_tui.tui.panels.layout import CHART, SMALLEST, Arrangement, Needs, arrange
+from cla_tui.core.errors import plain
+from cla_tui.core.view import Panel
+from cla_tui.render.cells import Area
+from cla_tui.render.colors import DIM, TEXT, TerminalAbilities
+from cla_tui.render.drawings.chart import Chart, ChartDrawing, Role
+from cla_tui.render.drawings.drawing import Drawing, place
+from cla_tui.tui.panels.board import Part
+from cla_tui.tui.panels.borders import border, legend_line, swatch
+from cla_tui.tui.panels.frames import area_of, inside
+from cla_tui.tui.panels.inspector import inspector_parts
+from cla_tui.tui.panels.layout import Arrangement, Needs, arrange
+from cla_tui.tui.panels.parameters import parameter_parts, value_of
+from cla_tui.tui.panels.text import Line, PickPanel, Span, as_many_as_fit, joined, width_of, wrapped
 from cla_tui.tui.simulation.snapshot import PanelSizes, Snapshot
+
+CHART = "chart"
 
 
 @dataclass
 class Controls:
     """What the user has chosen that the run knows nothing of."""
 
-    active: int = 0
+    active: str = ""  # a panel's name, or CHART
     maximized: bool = False
     parameter: str = ""
-    message: str = ""
-    is_error: bool = False
 
 
-def _inside(panel: Region) -> Region:
-    return Region(panel.x, panel.y + 1, panel.width, panel.height - 2)
+class Pointed(NamedTuple):
+    """The panel under the pointer, what it shows, and the place in that."""
+
+    name: str
+    drawing: Drawing | None
+    column: int
+    row: int
+
+
+def panel_names(snapshot: Snapshot) -> list[str]:
+    return [*(panel.name for panel in snapshot.edited.panels), *([] if snapshot.edited.view.is_playback else [CHART])]
+
+
+def _run_labels(snapshot: Snapshot) -> list[str]:
+    """For two runs: how each differs from the other."""
+    if len(snapshot.runs) == 1:
+        return [""]
+    one, other = (run.recipe.values(run.params) for run in snapshot.runs)
+    keys = [
+        key for key in one if key in other and one[key] != other[key] and key not in ("speed", "steps", "description")
+    ]
+    if not keys:
+        return ["A", "B: the same so far" if len({run.recipe.log for run in snapshot.runs}) == 1 else "B: edited"]
+    return [
+        f"{letter}: " + ", ".join(f"{key} {value_of(run.params, key)}" for key in keys)
+        for letter, run in zip("AB", snapshot.runs, strict=True)
+    ]
 
 
 class Composition:
-    def __init__(self, look: TerminalAbilities) -> None:
-        self._look = look
-        self._arrangement: Arrangement | None = None
-        self._drawn: dict[int, tuple[object, Region, Array]] = {}
-        self._parameters: tuple[object, list[Line]] = None, []
+    def __init__(self, abilities: TerminalAbilities) -> None:
+        self._abilities = abilities
+        self.arrangement = Arrangement((), None)
+        self._chart: tuple[Chart, ChartDrawing] | None = None
+        self._parameters: tuple[object, list[Part]] = None, []
 
-    def room(self, controls: Controls) -> PanelSizes:
-        if not self._arrangement:
-            return PanelSizes()
-        *pictures, chart = self._arrangement.panels
-        pixels = tuple(
-            None if panel is None else cells.pixels_in(*_inside(panel).size, self._look) for panel in pictures
-        )
-        return PanelSizes(pixels, chart.width * 3 // 2 if chart else 2, controls.active)
+    def arrange(self, snapshot: Snapshot, controls: Controls, body: Region) -> None:
+        """A panel that would be out of view comes first once it is the active one."""
 
-    def picture_at(self, snapshot: Snapshot, x: int, y: int) -> tuple[int, Picture, int, int] | None:
-        """The panel under the pointer, its picture, and the pixel of it."""
-        panels = self._arrangement.panels if self._arrangement else ()
-        for number, (panel, picture) in enumerate(zip(panels, snapshot.frame.pictures, strict=False)):
-            if panel and picture and _inside(panel).contains(x, y):
-                across, down = cells.pixels_in(x - panel.x, y - panel.y - 1, self._look)
-                return number, picture, across - cells.margin(picture, panel.width, self._look), down
+        def placed(runs: Sequence[Sequence[Panel]], has_chart: bool) -> Arrangement:
+            return arrange(
+                body, Needs(tuple(map(tuple, runs)), self._abilities, has_chart, snapshot.inspected is not None)
+            )
+
+        runs, has_chart = [run.panels for run in snapshot.runs], not snapshot.edited.view.is_playback
+        active_first = [sorted(panels, key=lambda panel: panel.name != controls.active) for panels in runs]
+        if controls.maximized:
+            self.arrangement = placed(
+                [] if controls.active == CHART else [panels[:1] for panels in active_first], False
+            )
+            return
+        self.arrangement = placed(runs, has_chart)
+        if controls.active not in (CHART, *(panel.name for panel in self.arrangement.runs[-1])):
+            self.arrangement = placed(active_first, has_chart)
+
+    def sizes(self, controls: Controls, data: TerminalAbilities) -> PanelSizes:
+        runs, chart = self.arrangement.runs, self.arrangement.chart
+        areas = {
+            (run, panel.name): area_of(panel, frame, data)
+            for run, frames in enumerate(runs)
+            for panel, frame in frames.items()
+        }
+        return PanelSizes(areas, 2 * chart.width if chart else 0, controls.active)
+
+    def drawing_at(self, snapshot: Snapshot, x: int, y: int) -> Pointed | None:
+        for run, frames in enumerate(self.arrangement.runs):
+            for panel, frame in frames.items():
+                if inside(frame).contains(x, y):
+                    return Pointed(
+                        panel.name, snapshot.frame.drawings.get((run, panel.name)), x - frame.x - 1, y - frame.y - 1
+                    )
         return None
 
-    def parts(
-        self, snapshot: Snapshot, controls: Controls, size: tuple[int, int], paused: bool, activity: str, remark: str
-    ) -> list[Part]:
-        (width, height), grain = size, self._look.grain
-        inspecting = snapshot.inspection is not None
-        footer = [lines.hints(width, inspecting=inspecting, remark=remark)]
-        if (text := controls.message or activity) and width >= SMALLEST[0]:
-            footer = lines.message(text, width, is_error=controls.is_error and bool(controls.message))
-        across, down = snapshot.panels[0].width, snapshot.panels[0].height or None
-        maximized = controls.active if controls.maximized else None
-        needs = Needs(
-            across * grain,
-            down and down * grain,
-            1,
-            len(footer),
-            maximized,
-            inspecting,
-            parameters.two_column_width(snapshot),
-        )
-        self._arrangement = placed = arrange(width, height, needs)
-        if placed is None:
-            text = "Too small: needs {}x{}, and is best from 80x24. It is {}x{}.".format(*SMALLEST, *size)
-            return [(Region(0, 0, width, height), lines.wrapped([text], max(width, 2), height, WARNING))]
-        parts: list[Part] = [(placed.status, [lines.status(snapshot, paused, width)])]
-        for number, panel in enumerate(placed.panels):
-            if panel:
-                head, body, legend = self._panel(snapshot, number, _inside(panel), number == controls.active)
-                parts += [(Region(panel.x, panel.y, panel.width, 1), [head]), (_inside(panel), body)]
-                parts.append((Region(panel.x, panel.bottom - 1, panel.width, 1), [legend]))
-        key = snapshot.params, controls.parameter, placed.parameters
-        if key != self._parameters[0]:
-            self._parameters = key, parameters.panel(snapshot, controls.parameter, *placed.parameters.size)
-        parts += [
-            (placed.parameters, self._parameters[1]),
-            (placed.notes, lines.wrapped(snapshot.notes, *placed.notes.size)),
-        ]
-        uncovered = Region(0, 0, width, placed.footer.y)
-        visible = [(region.intersection(uncovered), content) for region, content in parts]
-        cropped = [(r, content if len(content) <= r.height else content[: r.height]) for r, content in visible if r]
-        return [*cropped, (placed.footer, footer)]
-
-    def _cells(self, number: int, subject: Picture | Chart | None, area: Region) -> Array:
-        """Made again only when the subject or its place changes."""
-        known = self._drawn.get(number)
-        if known is None or known[0] is not subject or known[1] != area:
-            if isinstance(subject, Picture):
-                made = cells.picture_cells(subject, *area.size, self._look)
-            else:
-                made = chart_cells(subject, *area.size, self._look) if subject else cells.blank(*area.size, self._look)
-            self._drawn[number] = known = subject, area, made
-        return known[2]
+    def parts(self, snapshot: Snapshot, controls: Controls) -> list[Part]:
+        placed, parts = self.arrangement, []
+        for run, (frames, label) in enumerate(zip(placed.runs, _run_labels(snapshot), strict=False)):
+            for panel, frame in frames.items():
+                parts += self._panel(
+                    snapshot,
+                    (run, panel),
+                    frame,
+                    label if frame is next(iter(frames.values())) else label[:1],
+                    panel.name == controls.active,
+                )
+        if placed.chart:
+            parts += self._chart_parts(snapshot, placed.chart, controls.active == CHART)
+        if placed.inspector and snapshot.inspected:
+            parts += inspector_parts(snapshot.inspected, placed.inspector, self._abilities)
+        if placed.parameters:
+            edited, title = snapshot.edited, "Parameters of B" if len(snapshot.runs) > 1 else "Parameters"
+            if (key := (edited.params, edited.view, controls.parameter, placed.parameters, title)) != self._parameters[
+                0
+            ]:
+                self._parameters = key, parameter_parts(edited, controls.parameter, placed.parameters, title)
+            parts += self._parameters[1]
+        return parts
 
     def _panel(
-        self, snapshot: Snapshot, number: int, area: Region, is_active: bool
-    ) -> tuple[Line, Array | list[Line], Line]:
-        def title(text: str, width: int = area.width, note: str = "") -> Line:
-            return lines.title(text, width, note=note, is_active=is_active, action=f"pick_panel({number})")
+        self, snapshot: Snapshot, which: tuple[int, Panel], frame: Region, label: str, is_active: bool
+    ) -> list[Part]:
+        run, panel = which
+        drawing, area = snapshot.frame.drawings.get((run, panel.name)), area_of(panel, frame, self._abilities)
+        cells = drawing.cells if drawing else area.blank()
+        if cells.shape != (area.rows, area.columns):  # it was made before the terminal was resized
+            cells, stale = area.blank(), cells
+            place(cells, stale, 0, 0)
+        remark = (drawing and drawing.framing) or snapshot.frame.remarks.get((run, panel.name), "")
+        remark = remark if frame.width >= 30 else remark.removeprefix("shrunk ")
+        legend = legend_line(drawing.legend, drawing.kind, frame.width - 4, drawing.area.abilities) if drawing else []
+        last_word = panel.title.split()[-1].capitalize()
+        titles = (
+            [f"{label} · {panel.title}", f"{label} · {last_word}", label]
+            if label
+            else [panel.title, panel.title.partition(",")[0], last_word]
+        )
+        body, caption = inside(frame).split_horizontal(area.rows)
+        parts = [
+            *border(
+                frame,
+                titles,
+                [Span(plain(remark), DIM)] * bool(remark),
+                legend,
+                is_active=is_active,
+                target=PickPanel(panel.name),
+            ),
+            (body, cells),
+        ]
+        words = f" {panel.caption}" if len(panel.caption) < caption.width else ""
+        return [*parts, (caption, [[Span(words, DIM)]])] if caption else parts
 
-        name = snapshot.view.chart_title if number == CHART else snapshot.panels[number].title
-        if number != CHART:
-            picture = snapshot.frame.pictures[number]
-            legend = lines.picture_legend(picture, area.width - 1, self._look) if picture else []
-            return title(name, note=picture.framing if picture else ""), self._cells(number, picture, area), legend
-        if inspection := snapshot.inspection:
-            brush = f"x paints {snapshot.brush}" if snapshot.brush else "x paints a rule"
-            return title(inspection.title), lines.wrapped(inspection.lines, *area.size), [Span(brush, DIM)]
-        chart = snapshot.frame.chart
-        legend, more = lines.chart_legend(chart, snapshot, area.width, self._look) if chart else ([], [])
-        more = fitted([Span(" "), *more], min(width_of(more) + 1, area.width - len(name) - 1)) if more else []
-        return [*title(name, area.width - width_of(more)), *more], self._cells(number, chart, area), legend
+    def _chart_parts(self, snapshot: Snapshot, frame: Region, is_active: bool) -> list[Part]:
+        room = inside(frame)
+        notes = wrapped(snapshot.notes, room.width - 2, min(max((room.height - 8) // 2 + 1, 1), 3), TEXT)
+        words, body = room.split_horizontal(len(notes))
+        area, chart = Area(*body.size, self._abilities), snapshot.frame.chart
+        if chart and not (self._chart and self._chart[0] is chart and self._chart[1].area == area):
+            self._chart = chart, ChartDrawing(chart, area)
+        legend, more = self._chart_legend(chart, snapshot, frame.width - 4) if chart else ([], [])
+        parts = border(
+            frame, [snapshot.edited.view.chart_title], more, legend, is_active=is_active, target=PickPanel(CHART)
+        )
+        parts.append((body, self._chart[1].cells if chart and self._chart else area.blank()))
+        return [*parts, (words, [[Span(" "), *line] for line in notes])] if notes else parts
+
+    def _chart_legend(self, chart: Chart, snapshot: Snapshot, width: int) -> tuple[Line, Line]:
+        """With values where they fit, and the part that it has no room for."""
+
+        def item(label: str, role: Role, has_value: bool) -> Line:
+            value = [Span(f" {snapshot.readings[label]}")] if has_value and label in snapshot.readings else []
+            return [
+                swatch(role.value, self._abilities, "░" if role is Role.BAND else "━"),
+                Span(f" {label}", DIM),
+                *value,
+            ]
+
+        for count in range(len(chart.curves), 0, -1):
+            items = [item(curve.label, curve.role, at < count) for at, curve in enumerate(chart.curves)]
+            if width_of(joined(items, 2)) <= width:
+                break
+        legend = as_many_as_fit(items, width)
+        return legend, as_many_as_fit(
+            [its for its in items if its[1] not in legend], width - len(snapshot.edited.view.chart_title) - 3
+        )

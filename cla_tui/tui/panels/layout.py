@@ -1,96 +1,208 @@
-"""Where everything goes, for a terminal of any size."""
+"""Where everything goes. Each named layout offers a few arrangements, and the one that shows the most is used."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from textual.geometry import Region
 
+from cla_tui.core.view import Form, Panel
+from cla_tui.render.colors import TerminalAbilities
+from cla_tui.tui.panels.frames import filled, useful_widths, worth
+
 SMALLEST = 60, 20
-CHART = 3
-_LOWER_ROWS = 8  # the least for the chart and the parameters, with their titles and legends
+_LEAST_ROWS = 8  # of the chart's frame, and of the parameters' and the inspector's
+_SIDE_WIDTHS = range(15, 61)  # of a column of summaries
+_INSPECTOR_WIDTH = 60
+_FIRST_WEIGHT = 3
+
+Frames = dict[Panel, Region]
 
 
 @dataclass(frozen=True)
 class Needs:
-    width: int  # of a picture, in columns
-    height: int | None  # in half rows; None if it scrolls
-    note_rows: int
-    footer_rows: int
-    maximized: int | None
-    inspecting: bool
-    parameter_width: int
+    runs: tuple[tuple[Panel, ...], ...]  # each run's panels, the most important first
+    abilities: TerminalAbilities
+    has_chart: bool = True
+    inspecting: bool = False
 
 
 @dataclass(frozen=True)
 class Arrangement:
-    panels: tuple[Region | None, ...]  # three pictures and the chart, each with its title and legend
-    parameters: Region
-    status: Region
-    notes: Region
-    footer: Region
+    runs: tuple[Frames, ...]
+    parameters: Region | None  # a frame, or a single row
+    chart: Region | None = None
+    inspector: Region | None = None
+    worth: float = field(default=0, compare=False)
 
 
-def _columns(region: Region, count: int) -> list[Region]:
-    width = (region.width + 1) // count - 1
-    return [Region(region.x + at * (width + 1), region.y, width, region.height) for at in range(count)]
+def _beside(region: Region, weights: Sequence[int]) -> list[Region]:
+    edges = (region.x + region.width * total // sum(weights) for total in accumulate(weights, initial=0))
+    return [Region(left, region.y, right - left, region.height) for left, right in pairwise(edges)]
 
 
-def _beside(region: Region, right_width: int) -> tuple[Region, Region]:
-    left, right = region.split_vertical(region.width - right_width)
-    return Region(left.x, left.y, left.width - 1 - (region.width >= 100), left.height), right
+def _above(region: Region, weights: Sequence[int]) -> list[Region]:
+    edges = (region.y + -(-region.height * total // sum(weights)) for total in accumulate(weights, initial=0))
+    return [Region(region.x, top, region.width, bottom - top) for top, bottom in pairwise(edges)]
 
 
-def _lower(region: Region, needs: Needs) -> tuple[Region, Region]:
-    """The chart and the parameters. With room to spare, the parameters get their help beside them."""
-    return _beside(
-        region,
-        84
-        if region.width >= 180 and region.height >= 14
-        else min(max(region.width // 3, 36, needs.parameter_width), region.width // 2 + 6, 48),
+def lower_rows(body: Region) -> int:
+    """Enough for a chart of 6 rows, or of 9 on a larger screen, with its frame, its axis and a note."""
+    return (
+        max(13, body.height * 3 // 10)
+        if body.height >= 32
+        else min(max(body.height - 13, _LEAST_ROWS), 9 + (body.height > 24))
     )
 
 
-def _picture_rows(needs: Needs, width: int, most: int) -> int:
-    """As many as the picture fills at the largest whole zoom, so that the chart gets the rest."""
-    if needs.height is None:
-        return most
-    zoom = max(min(width // needs.width, 2 * most // needs.height), 1)
-    return min(max(-(-needs.height * zoom // 2), most // 2), most)
+class _Arranger:
+    def __init__(self, body: Region, needs: Needs) -> None:
+        self._body, self._needs = body, needs
+
+    def _worth(self, frames: Frames) -> float:
+        firsts = {panels[0] for panels in self._needs.runs}
+        return sum(
+            worth(panel, frame, self._needs.abilities, self._body.area) * (_FIRST_WEIGHT if panel in firsts else 1)
+            for panel, frame in frames.items()
+        )
+
+    def _pictures(self, region: Region, panels: Sequence[Panel]) -> Iterator[list[Region]]:
+        """In a row, in a stack, or one large beside the others."""
+        yield _beside(region, [1] * len(panels))
+        if len(panels) > 1:
+            yield _above(region, [2 if panel.form is Form.DIAGRAM else 1 for panel in panels])
+            for width in useful_widths(panels[0], region.width - 14, self._needs.abilities):
+                first, rest = region.split_vertical(width)
+                yield [first, *_above(rest, [1] * (len(panels) - 1))]
+
+    def _groups(self, region: Region, panels: Sequence[Panel]) -> Iterator[Frames]:
+        """The first few pictures, with or without a column of summaries beside them."""
+        summaries = [panel for panel in panels[1:] if panel.form is Form.SUMMARY]
+        pictures = [panel for panel in panels if panel not in summaries]
+        for count in range(1, min(len(pictures), 4) + 1):
+            some = pictures[:count]
+            yield from (dict(zip(some, frames, strict=True)) for frames in self._pictures(region, some))
+            for width in useful_widths(some[0], region.width, self._needs.abilities) if summaries else ():
+                for taken in {width, width * count}:
+                    if region.width - taken in _SIDE_WIDTHS:
+                        left, side = region.split_vertical(taken)
+                        for frames in self._pictures(left, some):
+                            yield dict(zip(some, frames, strict=True)) | self._summaries(side, summaries)
+
+    @staticmethod
+    def _summaries(region: Region, panels: Sequence[Panel]) -> Frames:
+        if region.height < 16 and region.width >= 20 * len(panels):
+            return dict(zip(panels, _beside(region, [1] * len(panels)), strict=True))
+        some = panels[: max(region.height // 8, 1) if region.width >= 20 else 1]
+        return dict(zip(some, _above(region, range(2, 2 + len(some))), strict=True))
+
+    def _fill(self, region: Region, skipped: int = 0) -> tuple[Frames, ...]:
+        """The best use of a region. Two runs get half of it each."""
+        runs = [panels[skipped:] for panels in self._needs.runs]
+        choices = (
+            tuple(max(self._groups(half, panels), key=self._worth) for half, panels in zip(halves, runs, strict=True))
+            for halves in (_beside(region, [1] * len(runs)), _above(region, [1] * len(runs)))[: len(runs)]
+        )
+        return max(choices, key=lambda runs: sum(map(self._worth, runs)))
+
+    def _with_lower(self, runs: tuple[Frames, ...], lower: Region) -> Arrangement:
+        """The chart and the parameters, side by side."""
+        width = 76 if lower.width >= 180 else min(max(lower.width // 3, 28), 44)
+        chart, parameters = lower.split_vertical(lower.width - width)
+        return Arrangement(runs, parameters, chart)
+
+    def wide(self) -> Iterator[Arrangement]:
+        """Pictures across the top, no taller than they need be."""
+        for rows in {lower_rows(self._body), _LEAST_ROWS}:
+            top = self._body.split_horizontal(-rows)[0]
+            frames = [entry for frames in self._fill(top) for entry in frames.items()]
+            if all(panel.form is Form.PICTURE and frame.height == top.height for panel, frame in frames):
+                needed = max(filled(panel, frame, self._needs.abilities)[1] for panel, frame in frames) + 3
+                top = top.split_horizontal(min(max(needed, self._body.height // 2), top.height))[0]
+            yield self._with_lower(self._fill(top), self._body.split_horizontal(top.height)[1])
+
+    def tall(self) -> Iterator[Arrangement]:
+        """The first picture down the left, and the rest to its right."""
+        body, (first, *others), abilities = self._body, self._needs.runs[0], self._needs.abilities
+        if len(self._needs.runs) > 1 or not others:
+            return
+        for width in useful_widths(first, body.width - 30, abilities):
+            left, right = body.split_vertical(width)
+            if width >= 28 and (rows := filled(first, left, abilities)[1] + 2) <= left.height - 5:
+                main, parameters = left.split_horizontal(rows + (left.height - rows > _LEAST_ROWS))
+                top, chart = right.split_horizontal(-lower_rows(body))
+                yield Arrangement(({first: main} | self._fill(top, 1)[0],), parameters, chart)
+            elif right.width >= 68:
+                top, lower = right.split_horizontal(-lower_rows(body))
+                yield self._with_lower(({first: left} | self._fill(top, 1)[0],), lower)
+            else:
+                rest, row = body.split_horizontal(-1)
+                left, right = rest.split_vertical(width)
+                top, chart = right.split_horizontal(-lower_rows(body))
+                yield Arrangement(({first: left} | self._fill(top, 1)[0],), row, chart)
+
+    def sidebar(self) -> Iterator[Arrangement]:
+        """Pictures down the left, and all else in a narrow column."""
+        body, panels = self._body, self._needs.runs[0]
+        for width in useful_widths(panels[0], body.width - 36, self._needs.abilities):
+            left, side = body.split_vertical(width)
+            side, parameters = side.split_horizontal(-min(max(side.height // 4, _LEAST_ROWS), 14))
+            runs, summaries = self._fill(left), [panel for panel in panels[1:] if panel.form is Form.SUMMARY]
+            if len(runs) == 1 and summaries and side.height >= lower_rows(body) + 7 and not runs[0].keys() & summaries:
+                top, side = side.split_horizontal(-lower_rows(body))
+                runs = (runs[0] | self._summaries(top, summaries),)
+            if side.width <= 64:
+                yield Arrangement(runs, parameters, side)
+
+    def bare(self) -> Iterator[Arrangement]:
+        """No chart, and the parameters in a row."""
+        if self._needs.inspecting:
+            top, inspector = self._body.split_horizontal(-_LEAST_ROWS)
+            yield Arrangement(self._fill(top), None, inspector=inspector)
+        else:
+            top, row = self._body.split_horizontal(-1)
+            yield Arrangement(self._fill(top), row)
+
+    def rated(self, arrangement: Arrangement) -> Arrangement:
+        total = sum(map(self._worth, arrangement.runs)) / len(arrangement.runs)
+        if (chart := arrangement.chart) and arrangement.parameters:
+            total += (
+                min(chart.width / 60, 1)
+                - 2 * (chart.height < lower_rows(self._body))
+                + 0.5 * (arrangement.parameters.height > 1)
+            )
+        return replace(arrangement, worth=total)
 
 
-def _body(body: Region, needs: Needs) -> tuple[list[Region | None], Region]:
-    lower_rows = min(_LOWER_ROWS, max(body.height - 14, 7))
-    if needs.maximized is not None:
-        shows_inspector = needs.inspecting and needs.maximized != CHART
-        top, lower = body.split_horizontal(body.height - (lower_rows if shows_inspector else 2 + (body.width < 120)))
-        panels: list[Region | None] = [top if at == needs.maximized else None for at in range(4)]
-        if shows_inspector:
-            panels[CHART], lower = _lower(lower, needs)
-        return panels, lower
-    third = (body.width - 2) // 3
-    if needs.height is None:
-        lower_rows = max(lower_rows, body.height * 3 // 10)
-    if needs.height is not None or needs.width <= third:
-        top, lower = body.split_horizontal(_picture_rows(needs, third, body.height - lower_rows - 2) + 2)
-        chart, parameters = _lower(lower, needs)
-        return [*_columns(top, 3), chart], parameters
-    if 2 * needs.width < body.width:
-        top, lower = body.split_horizontal(body.height - lower_rows)
-        (diagram, right), (chart, parameters) = _columns(top, 2), _lower(lower, needs)
-        return [diagram, *right.split_horizontal(right.height // 2), chart], parameters
-    left, side = _beside(
-        body, min(max(body.width - needs.width - 1, min(needs.parameter_width, 36), 30 if body.width < 110 else 40), 60)
-    )
-    diagram, others = left.split_horizontal(left.height - 2 * (left.height * 2 // 7))
-    chart, parameters = side.split_horizontal(side.height - (8 if side.height < 30 else 13))
-    return [diagram, *others.split_horizontal(others.height // 2), chart], parameters
+def _with_inspector(arrangement: Arrangement) -> Arrangement:
+    """It takes the parameters' place, and the chart stays in view where there is room."""
+    chart, parameters = arrangement.chart, arrangement.parameters
+    if not (chart and parameters):
+        return arrangement
+    if (chart.y, chart.height) == (parameters.y, parameters.height):
+        lower = chart.union(parameters)
+        if lower.width < _INSPECTOR_WIDTH + 28:
+            return replace(arrangement, chart=None, parameters=None, inspector=lower)
+        chart, inspector = lower.split_vertical(-max(_INSPECTOR_WIDTH, parameters.width))
+        return replace(arrangement, chart=chart, parameters=None, inspector=inspector)
+    if parameters.width >= 40 and parameters.height >= _LEAST_ROWS:
+        return replace(arrangement, parameters=None, inspector=parameters)
+    return replace(arrangement, chart=None, inspector=chart)
 
 
-def arrange(width: int, height: int, needs: Needs) -> Arrangement | None:
-    """None if the terminal is too small. A footer of several rows covers what is above it, and moves nothing."""
-    if width < SMALLEST[0] or height < SMALLEST[1]:
-        return None
-    body = Region(0, 1, width, height - 2 - needs.note_rows)
-    panels, parameters = _body(body, needs)
-    notes = Region(0, body.bottom, width, needs.note_rows)
-    footer = Region(0, height - needs.footer_rows, width, needs.footer_rows)
-    return Arrangement(tuple(panels), parameters, Region(0, 0, width, 1), notes, footer)
+@lru_cache(maxsize=32)
+def arrange(body: Region, needs: Needs) -> Arrangement:
+    if not needs.runs:
+        chart, row = body.split_horizontal(-1)
+        return Arrangement((), row, chart)
+    arranger = _Arranger(body, needs)
+    layouts: list[Callable[[], Iterator[Arrangement]]] = [arranger.wide, arranger.tall, arranger.sidebar]
+    choices = (arranger.rated(one) for layout in (layouts if needs.has_chart else [arranger.bare]) for one in layout())
+    best = max(choices, key=lambda arrangement: arrangement.worth)
+    return _with_inspector(best) if needs.inspecting else best
+
+
+def body_of(width: int, height: int) -> Region | None:
+    """Between the status line and the footer. None if the terminal is too small."""
+    return Region(0, 1, width, height - 2) if width >= SMALLEST[0] and height >= SMALLEST[1] else None

@@ -1,83 +1,159 @@
-"""How the user looks at the run: the zoom, the pan, the inspector's cursor and its brush."""
+"""How the user looks at the run: the zoom, the pan and the inspector's cursor."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
-from cla_tui.core.abilities import Paintable
-from cla_tui.core.panels import Diagram, Layer
-from cla_tui.core.view import View
-from cla_tui.render.stills import stacked
+import numpy as np
+
+from cla_tui.core.panels import Bars, Content, Diagram, Layer, Network, Plot, Table
+from cla_tui.core.view import Form, Panel, View
+from cla_tui.render.cells import Area
+from cla_tui.render.drawings.chart import ChartDrawing
+from cla_tui.render.drawings.diagram import DiagramDrawing, outline
+from cla_tui.render.drawings.drawing import Drawing
+from cla_tui.render.drawings.network import NetworkDrawing, NetworkWindow
+from cla_tui.render.drawings.picture import PictureDrawing
+from cla_tui.render.drawings.summaries import BarsDrawing, TableDrawing
 from cla_tui.render.viewport import Viewport, fitting
-from cla_tui.tui.simulation.snapshot import PanelSizes
+from cla_tui.tui.simulation.snapshot import Inspected
 
-_BRUSH_SIZES = (1, 3, 5, 9, 17)
+Cell = tuple[int, int]
+Subject = tuple[Layer | Network, Area]
+"""What zooming and panning are measured on, and its room."""
 
 
-def layers(view: View[Any, Any]) -> list[Layer]:
-    panels = view.panels(view.model.params)
-    contents = [view.content(panel.name) for panel in (panels[:1] * 3 if view.is_playback else panels[:3])]
-    return [stacked(content) if isinstance(content, Diagram) else cast(Layer, content) for content in contents]
+def subject_of(content: Content | None, area: Area) -> Subject | None:
+    if isinstance(content, Diagram):
+        return outline(content), area
+    return (content, area) if isinstance(content, Layer | Network) else None
+
+
+def cell_space(view: View[Any, Any]) -> Cell:
+    """The width and height of the cells that can be inspected. Where rows are steps, the height is 0."""
+    return next(((panel.width, panel.height) for panel in view.panels(view.model.params) if panel.width), (0, 0))
 
 
 class Camera:
     def __init__(self, view: View[Any, Any]) -> None:
-        first = view.panels(view.model.params)[0]
-        width, height = first.width, first.height or None
-        self._last = width - 1, (height or 1) - 1
-        self._scrolls = height is None
-        self.view = Viewport(width // 2, (height or 0) // 2, may_shrink=view.whole_picture_matters)
-        self.cursor: tuple[int, int] | None = None
-        self.brushes = view.model.brushes() if isinstance(view.model, Paintable) else ()
-        self.brush, self.brush_size = self.brushes[0] if self.brushes else "", view.brush_size
+        self.space = width, height = cell_space(view)
+        self._viewport = Viewport(width // 2, height // 2, may_shrink=view.whole_picture_matters or not height)
+        self._window = NetworkWindow()
+        self.cursor: Cell | None = None
 
-    @staticmethod
-    def _measure(view: View[Any, Any], room: PanelSizes) -> tuple[Layer, int, int]:
-        shown = [at for at, pixels in enumerate(room.pixels) if pixels] or [0]
-        panel = room.active if room.active in shown else shown[0]
-        return layers(view)[panel], *(room.pixels[panel] or (1, 1))
+    def is_over(self, panel: Panel) -> bool:
+        """Whether zooming, panning and the cursor apply to it."""
+        return panel.form is Form.NETWORK or (panel.width > 0 and (panel.width, panel.height) == self.space)
+
+    def drawing(
+        self, panel: Panel, content: Content, area: Area, inspected: Inspected | None, *, is_first: bool
+    ) -> Drawing:
+        """A panel beside the first shows all of its picture, until the user zooms."""
+        viewport = (
+            replace(self._viewport, may_shrink=self._viewport.may_shrink or not is_first)
+            if self.is_over(panel)
+            else Viewport(0, 0)
+        )
+        marks = (
+            (self.cursor, *inspected.inspection.related) if self.cursor and inspected and self.is_over(panel) else ()
+        )
+        match content:
+            case Layer():
+                return PictureDrawing(content, area, viewport, marks)
+            case Diagram():
+                return DiagramDrawing(content, area, viewport, marks[0][0] if marks else None)
+            case Network():
+                return NetworkDrawing(content, area, self._window, inspected.inspection.node if inspected else None)
+            case Table():
+                return TableDrawing(content, area)
+            case Plot():
+                return ChartDrawing.of_plot(content, area)
+            case Bars():
+                return BarsDrawing(content, area)
 
     def fit(self) -> None:
-        self.view = replace(self.view, y=0 if self._scrolls else self.view.y, scale=None, may_shrink=True)
+        self._viewport = replace(
+            self._viewport, y=self._viewport.y if self.space[1] else 0, scale=None, may_shrink=True
+        )
+        self._window = NetworkWindow()
 
-    def zoom(
-        self, shown: View[Any, Any], room: PanelSizes, direction: int, toward: tuple[int, int] | None = None
-    ) -> None:
+    def zoom(self, subject: Subject, direction: int, toward: Cell | None = None) -> None:
         """The cell `toward` stays where it is on the screen."""
-        panel = self._measure(shown, room)
-        old, view = self.view.scale_for(*panel), self.view.within(*panel)
+        (layer, area), toward = subject, toward or self.cursor
+        if isinstance(layer, Network):
+            middle, factor = np.array([self._window.x, self._window.y]), 1.5**direction
+            fixed = layer.places[_node_at(layer, toward)] if toward else middle
+            x, y = (fixed + (middle - fixed) / factor).tolist()
+            self._window = self._window.moved(x, y, self._window.zoom * factor)
+            return
+        old, viewport = self._viewport.scale_for(layer, *area.pixels), self._viewport.within(layer, *area.pixels)
         new = old.stepped(direction)
-        if new.shrink > 1 and new.shrink >= fitting(*panel).shrink:
+        if new.shrink > 1 and new.shrink >= fitting(layer, *area.pixels).shrink:
             self.fit()
             return
-        x, y = toward or self.cursor or (view.x, view.y)
+        x, y = toward or (viewport.x, viewport.y)
         kept = new.shrink * old.zoom / (new.zoom * old.shrink)
-        y = view.y if self._scrolls else round(y + (view.y - y) * kept)
-        self.view = replace(view, x=round(x + (view.x - x) * kept), y=y, scale=new)
+        y = round(y + (viewport.y - y) * kept) if self.space[1] else viewport.y
+        self._viewport = replace(viewport, x=round(x + (viewport.x - x) * kept), y=y, scale=new)
 
-    def pan(self, shown: View[Any, Any], room: PanelSizes, dx: int, dy: int) -> None:
-        panel = self._measure(shown, room)
-        view = self.view.within(*panel)
-        self.view = replace(view, x=view.x + dx, y=view.y + dy).within(*panel)
-
-    def move(self, shown: View[Any, Any], room: PanelSizes, dx: int, dy: int) -> None:
-        """Move the cursor if there is one, and else the view."""
-        layer, width, height = self._measure(shown, room)
-        scale = self.view.scale_for(layer, width, height)
-        across, down = scale.cells(width), scale.downward(layer).cells(height)
-        if self.cursor is None or (self._scrolls and dy):
-            self.pan(shown, room, dx * max(across // 4, 1), dy * max(down // 4, 1))
+    def pan(self, subject: Subject, across: float, down: float) -> None:
+        """By shares of the panel's width and height."""
+        layer, area = subject
+        if isinstance(layer, Network):
+            window = self._window
+            self._window = window.moved(window.x + across / window.zoom, window.y + down / window.zoom)
             return
-        x, y = self.point_at(self.cursor[0] + dx * scale.shrink, self.cursor[1] + dy * scale.shrink)
-        view = self.view.within(layer, width, height)
-        if abs(x - view.x) >= across // 2 or (not self._scrolls and abs(y - view.y) >= down // 2):
-            self.pan(shown, room, x - view.x, 0 if self._scrolls else y - view.y)
+        (width, height), scale = area.pixels, self._viewport.scale_for(layer, *area.pixels)
+        dx, dy = across * width * scale.shrink / scale.zoom, down * height * scale.downward(layer).shrink / scale.zoom
+        self._shift(layer, area, *(int(np.sign(far) * max(round(abs(far)), 1)) for far in (dx, dy)))
 
-    def point_at(self, x: int, y: int) -> tuple[int, int]:
-        self.cursor = min(max(x, 0), self._last[0]), min(max(y, 0), self._last[1])
+    def _shift(self, layer: Layer, area: Area, dx: int, dy: int) -> None:
+        viewport = self._viewport.within(layer, *area.pixels)
+        self._viewport = replace(viewport, x=viewport.x + dx, y=viewport.y + dy).within(layer, *area.pixels)
+
+    def move(self, subject: Subject, dx: int, dy: int) -> None:
+        """Move the cursor if there is one, and else the view."""
+        layer, area = subject
+        if self.cursor is None or (dy and isinstance(layer, Layer) and not self.space[1]):
+            self.pan(subject, dx / 4, dy / 4)
+        elif isinstance(layer, Network):
+            self._point_at_node(layer, _next_node(layer, _node_at(layer, self.cursor), dx, dy))
+        else:
+            (width, height), scale = area.pixels, self._viewport.scale_for(layer, *area.pixels)
+            x, y = self.point_at(self.cursor[0] + dx * scale.shrink, self.cursor[1] + dy * scale.shrink)
+            viewport = self._viewport.within(layer, width, height)
+            far_across, far_down = x - viewport.x, y - viewport.y if self.space[1] else 0
+            if abs(far_across) >= scale.cells(width) // 2 or abs(far_down) >= scale.cells(height) // 2:
+                self._shift(layer, area, far_across, far_down)
+
+    def _point_at_node(self, network: Network, node: int) -> None:
+        self.point_at(*network.addresses[node].tolist())
+        x, y = network.places[node].tolist()
+        if max(abs(x - self._window.x), abs(y - self._window.y)) * self._window.zoom > 0.48:
+            self._window = self._window.moved(x, y)
+
+    def point_at_middle(self, subject: Subject | None) -> None:
+        if subject is None:
+            self.point_at(self._viewport.x, self._viewport.y)
+        elif isinstance(layer := subject[0], Network):
+            self._point_at_node(
+                layer, int(np.abs(layer.places - (self._window.x, self._window.y)).sum(axis=1).argmin())
+            )
+        else:
+            viewport = self._viewport.within(layer, *subject[1].pixels)
+            self.point_at(viewport.x, viewport.y)
+
+    def point_at(self, x: int, y: int) -> Cell:
+        width, height = self.space
+        self.cursor = (min(max(x, 0), width - 1), min(max(y, 0), max(height - 1, 0))) if width else (x, y)
         return self.cursor
 
-    def next_brush(self) -> None:
-        self.brush = self.brushes[(self.brushes.index(self.brush) + 1) % len(self.brushes)]
 
-    def next_brush_size(self) -> None:
-        self.brush_size = _BRUSH_SIZES[(_BRUSH_SIZES.index(self.brush_size) + 1) % len(_BRUSH_SIZES)]
+def _node_at(network: Network, cell: Cell) -> int:
+    return int(np.abs(network.addresses - cell).sum(axis=1).argmin())
+
+
+def _next_node(network: Network, node: int, dx: int, dy: int) -> int:
+    """The nearest one in that direction. Distance to the side counts double."""
+    offsets = network.places - network.places[node]
+    ahead, aside = offsets @ (dx, dy), np.abs(offsets @ (dy, dx))
+    return int(np.where(ahead > 0, ahead + 2 * aside, np.inf).argmin()) if (ahead > 0).any() else node

@@ -1,170 +1,188 @@
-"""The run in view: its stepping, its rewinding and its edits. Only the worker's thread touches it."""
+"""The runs in view, one or two, which step and rewind together. Only the worker's thread touches them."""
 
 import math
 import time
 from dataclasses import dataclass
-from typing import Any
 
+from cla_tui.core.abilities import Solvable
 from cla_tui.core.errors import InputError
-from cla_tui.core.model import Model
-from cla_tui.core.view import Later, View, at_once
-from cla_tui.runs.checkpoints import state_bytes
+from cla_tui.core.view import Playing
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Recipe
-from cla_tui.runs.storage.saved import LARGE_BYTES, SavedRun
+from cla_tui.runs.storage.saved import SavedRun
 from cla_tui.runs.timeline import Timeline
 from cla_tui.tui.simulation.step_limiter import StepLimiter
+from cla_tui.tui.simulation.viewed_run import ViewedRun
 
 CHECKPOINT_BYTES = 128 << 20
+_REPLAY_SECONDS = 0.03
+_MOST_TICKS = 32  # between two looks at the keys
 
 
 @dataclass(frozen=True)
 class Parked:
-    """A run that is not in view."""
+    """What a tab holds while it is not in view."""
 
-    saved: SavedRun
+    runs: tuple[SavedRun, ...]  # one, or A and B
     previous: Series | None = None  # the history of the run that a restart replaced
+
+    @property
+    def has_begun(self) -> bool:
+        return any(saved.has_begun for saved in self.runs)
 
 
 class Session:
     def __init__(self, parked: Parked) -> None:
-        self.timeline = Timeline(parked.saved, memory=CHECKPOINT_BYTES)
+        self.runs = [ViewedRun(saved, CHECKPOINT_BYTES // len(parked.runs)) for saved in parked.runs]
+        self.edited = self.runs[-1]  # the one that changes go to
         self.previous = parked.previous
         self.phase: int | None = None  # the last part of this step that is shown, when going part by part
         self.looks_back = False  # whether the state before this step is needed, for the inspector
-        self._journey = self.timeline.step, parked.saved.step  # from where and to where it is being replayed
-        self._view: View[Any, Any] | None = None
-        self.later: Later = at_once
-        self.pace = StepLimiter()
+        self._origin, self._target = self._slowest_step(), max(saved.step for saved in parked.runs)
+        self._limiter, self._slower = StepLimiter(), self.edited
 
-    @property
-    def model(self) -> Model[Any]:
-        return self.timeline.model
+    def _unfinished(self) -> list[ViewedRun]:
+        return [run for run in self.runs if not run.model.has_ended]
 
-    @property
-    def view(self) -> View[Any, Any]:
-        kind = self.model.view(self.model.params, self.model.step)
-        if type(self._view) is not kind or self._view is None:
-            self._view = kind(self.model)
-        self._view.model, self._view.later = self.model, self.later
-        return self._view
+    def _slowest_step(self) -> int:
+        return min((run.step for run in self._unfinished()), default=0)
 
-    @property
-    def recipe(self) -> Recipe:
-        return self.timeline.recipe
+    def _behind(self) -> list[ViewedRun]:
+        return [run for run in self._unfinished() if run.step < self._target]
 
     @property
     def step(self) -> int:
-        """Where it is, or will be once a replay ends."""
-        return max(self.timeline.step, self._journey[1])
+        """Where they are, or will be once a replay ends. A run that has ended may have stopped earlier."""
+        return self._target if self._behind() else max(run.step for run in self.runs)
 
     @property
     def is_traveling(self) -> bool:
-        return self.timeline.step < self._journey[1]
+        return bool(self._behind())
 
     @property
     def activity(self) -> str:
         if self.is_traveling:
-            share = (self.timeline.step - self._journey[0]) / (self._journey[1] - self._journey[0])
-            return f"Replaying to {self.model.step_name.lower()} {self._journey[1]:,}: {share:.0%}. Escape stops here."
+            share = max(self._slowest_step() - self._origin, 0) / max(self._target - self._origin, 1)
+            return (
+                f"Replaying to {self.edited.model.step_name.lower()} {self._target:,}: {share:.0%}. Escape stops here."
+            )
         return "Replaying the step before this one..." if self._lagging_follower() else ""
 
     @property
     def stage(self) -> str:
         if self.phase is not None:
-            return self.view.phases[self.phase]
-        return "solved" if self.model.has_ended else "" if self._steps_left() else "done"
+            return self.edited.view.phases[self.phase]
+        if not self._unfinished() and all(
+            isinstance(run.model, Solvable) and run.model.is_solved() for run in self.runs
+        ):
+            return "solved"
+        return "" if self._steps_left() or self.edited.view.is_playback else "done"
 
     def _steps_left(self) -> float:
-        if self.model.has_ended:
+        if not self._unfinished():
             return 0
-        return max(self.model.params.steps - self.step, 0) if self.view.stops_at_steps else math.inf
+        return max(self.edited.model.params.steps - self.step, 0) if self.edited.view.stops_at_steps else math.inf
+
+    def players(self) -> list[Playing]:
+        return [view for run in self.runs if isinstance(view := run.view, Playing)]
 
     def parked(self, *, any_size: bool = False) -> Parked:
-        saved = self.timeline.saved(with_state=any_size or state_bytes(self.model) <= LARGE_BYTES)
-        return Parked(SavedRun(saved.recipe, self.step, saved.history, saved.checkpoints), self.previous)
+        return Parked(tuple(run.saved(self.step, any_size=any_size) for run in self.runs), self.previous)
 
-    def outline(self) -> SavedRun:
-        """Enough to resume from, at no cost: it copies nothing."""
-        checkpoint = self.timeline.checkpoints.latest(self.step)
-        return SavedRun(self.recipe, self.step, None, (checkpoint,) if checkpoint else ()).compact()
+    def outline(self) -> Parked:
+        return Parked(tuple(run.outline(self.step) for run in self.runs))
 
     def go_to(self, step: int) -> None:
         self.phase = None
-        self.timeline.head_for(step)
-        self._journey = self.timeline.step, step
+        for run in self.runs:
+            run.timeline.head_for(step)
+        self._origin, self._target = self._slowest_step(), step
         self.catch_up()
 
     def stop_traveling(self) -> None:
-        self._journey = 0, 0
+        """Where the slower run has got to."""
+        if self.is_traveling:
+            self._target = self._slowest_step()
+            for run in self.runs:
+                if run.step > self._target:
+                    run.timeline.head_for(self._target)
 
     @property
     def _is_in_mid_step(self) -> bool:
-        return self.phase is not None and self.phase + 1 < len(self.view.phases)
+        return self.phase is not None and self.phase + 1 < len(self.edited.view.phases)
 
     def next_phase(self) -> None:
         if self._is_in_mid_step:
             self.phase = (self.phase or 0) + 1
         else:
             self.step_once()
-            self.phase = 0
+            self.phase = 0 if self.edited.view.phases else None
 
     def step_once(self) -> None:
         if self._is_in_mid_step:
             self.phase = None
-        elif self.model.has_ended:
+        elif not self._unfinished():
             raise InputError("It is solved, and holds here until you edit it. Press i to paint, or b to go back.")
         else:
             self.go_to(self.step + 1)
 
     def revise(self, recipe: Recipe) -> None:
-        if recipe.log != self.recipe.log:
-            self.check_arrived()
-            self.phase = None
-            self.stop_traveling()
-        self.timeline.revise(recipe)
-
-    def check_arrived(self) -> None:
-        if self.is_traveling:
-            raise InputError("Wait for the replay to end, or press escape to stop it here.")
+        if recipe.log != self.edited.recipe.log:
+            if self.is_traveling:
+                raise InputError("Wait for the replay to end, or press escape to stop it here.")
+            self.phase, self._target = None, self.step
+        self.edited.timeline.revise(recipe)
 
     def _lagging_follower(self) -> Timeline | None:
-        if self.view.phases and self.timeline.step and (self.looks_back or self.phase is not None):
-            follower = self.timeline.follower()
-            return follower if follower.step < self.timeline.step - 1 else None
-        return None
-
-    def before(self) -> Model[Any]:
-        return self.timeline.follower().model
+        runs = self.runs if self.phase is not None else [self.edited] if self.looks_back else []
+        return next(filter(None, (run.lagging_follower() for run in runs)), None)
 
     def catch_up(self) -> bool:
         """Replay for a moment, if there is anything to replay."""
-        deadline, worked = time.monotonic() + 0.03, False
+        deadline, worked = time.monotonic() + _REPLAY_SECONDS, False
         while time.monotonic() < deadline:
-            if self.is_traveling:
-                if not self.timeline.advance(self._journey[1] - self.timeline.step):
-                    self.stop_traveling()
-            elif not ((follower := self._lagging_follower()) and follower.advance(self.step - 1 - follower.step)):
+            if behind := self._behind():
+                run = min(behind, key=lambda run: run.step)
+                run.timeline.advance(self._target - run.step)
+            elif not ((follower := self._lagging_follower()) and follower.advance(self._steps_behind(follower))):
                 break
             worked = True
         return worked
 
+    def _steps_behind(self, follower: Timeline) -> int:
+        return next(run.step for run in self.runs if run.recipe is follower.recipe) - 1 - follower.step
+
     def work(self, paused: bool) -> tuple[bool, float | None]:
         """Do what is due. Says whether anything changed, and how long until more is due; None is never."""
         if self.catch_up():
-            self.pace.rest()
+            self._limiter.rest()
             return True, 0
-        if paused or not self._steps_left():
-            self.pace.rest()
+        is_playback = self.edited.view.is_playback
+        if paused or not (is_playback or self._steps_left()):
+            self._limiter.rest()
             return False, None
-        due, wait = self.pace.due(self.model.params.pace)
+        due, wait = self._limiter.due(self.edited.model.params.pace)
         if not due:
             return False, wait
-        self.phase = None
-        self.pace.took(self.timeline.advance(min(due, self._steps_left())))
-        self.catch_up()
+        self._limiter.took(self._tick(int(min(due, _MOST_TICKS))) if is_playback else self._advance(due))
         return True, 0
+
+    def _tick(self, count: int) -> int:
+        for player in self.players() * count:
+            player.tick()
+        return count
+
+    def _advance(self, due: float) -> int:
+        """The slower run takes a moment's worth of steps, and the other follows."""
+        first, self.phase, unfinished = self.step, None, self._unfinished()
+        leader = self._slower if self._slower in unfinished else unfinished[0]
+        self._origin, self._target = first, first + leader.timeline.advance(min(due, self._steps_left()))
+        for run in self._behind():
+            if run.timeline.advance(self._target - run.step) < self._target - first:
+                self._slower = run
+        self.catch_up()
+        return self._target - first
 
     @property
     def speed(self) -> float:
-        return self.pace.speed if self._steps_left() else 0
+        return self._limiter.speed if self._steps_left() else 0

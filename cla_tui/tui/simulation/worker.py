@@ -6,18 +6,19 @@ import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.view import Playing
+from cla_tui.runs.storage.autosave import Entry
 from cla_tui.runs.storage.saved import SavedRun
 from cla_tui.tui.simulation.background import Background
+from cla_tui.tui.simulation.open_runs import grouped, tabs_of
 from cla_tui.tui.simulation.run_controller import RunController
-from cla_tui.tui.simulation.snapshot import Snapshot
+from cla_tui.tui.simulation.snapshot import RunState, Snapshot
 from cla_tui.tui.simulation.snapshot_builder import SnapshotBuilder
 
 Result = TypeVar("Result")
-Command = Callable[[RunController], object]
+Order = Callable[[RunController], object]
 
 
 class Listener(Protocol):
@@ -31,17 +32,25 @@ class Listener(Protocol):
 
 
 class Worker:
-    def __init__(self, runs: Sequence[SavedRun], *, paused: bool, listener: Listener) -> None:
-        recipe, step = runs[0].recipe, runs[0].step
-        self.latest = Snapshot(recipe, recipe.params_after(recipe.until(step)), step, paused, activity="Loading...")
+    def __init__(
+        self, entries: Sequence[Entry], opener: Callable[[str], SavedRun], *, paused: bool, listener: Listener
+    ) -> None:
+        """`opener` opens a preset or a file."""
+        role, first = next(grouped(entries))
+        runs = tuple(
+            RunState(saved.recipe, saved.recipe.params_after(saved.recipe.until(saved.step)), saved.step)
+            for saved in first.runs
+        )
+        tabs = tabs_of({role.slot: runs[-1].recipe.name})
+        self.latest = Snapshot(runs, runs[-1].step, paused, tabs, role.slot, activity="Loading...")
         self.is_compiling = False
-        self.outlines: list[tuple[str, SavedRun]] = []  # enough to resume from, should this thread be busy at exit
+        self.outlines: list[Entry] = []  # enough to resume from, should this thread be busy at exit
         self.crashes: list[str] = []
         self.commands_sent = 0
-        self._runs, self._listener = runs, listener
-        self._queue: queue.SimpleQueue[tuple[Command, bool] | None] = queue.SimpleQueue()
+        self._entries, self._opener, self._listener = entries, opener, listener
+        self._queue: queue.SimpleQueue[tuple[Order, bool] | None] = queue.SimpleQueue()
         self._background = Background(lambda: self._chore(self._on_background), self.report)
-        self._photographer = SnapshotBuilder(self._background)
+        self._builder = SnapshotBuilder(self._background)
         self._commands_done = 0
         self._frame_wanted, self._frame_is_stale, self._chart_is_stale, self._has_answer = False, True, True, False
 
@@ -51,7 +60,7 @@ class Worker:
     def stop(self) -> None:
         self._queue.put(None)
 
-    def send(self, command: Command) -> None:
+    def send(self, command: Order) -> None:
         """If it returns text, the user is told."""
         self.commands_sent += 1
         self._queue.put((command, True))
@@ -59,9 +68,9 @@ class Worker:
     def ask(self, question: Callable[[RunController], Result]) -> "Future[Result]":
         answer: Future[Result] = Future()
 
-        def reply(desk: RunController) -> None:
+        def reply(controller: RunController) -> None:
             try:
-                answer.set_result(question(desk))
+                answer.set_result(question(controller))
             except Exception as error:
                 answer.set_exception(error)
 
@@ -70,7 +79,7 @@ class Worker:
 
     def want_frame(self) -> None:
         """The next change will come with pictures."""
-        self._chore(lambda desk: setattr(self, "_frame_wanted", True))
+        self._chore(lambda controller: setattr(self, "_frame_wanted", True))
 
     def report(self, error: Exception) -> None:
         if isinstance(error, InputError):
@@ -79,10 +88,10 @@ class Worker:
             self.crashes.append("".join(traceback.format_exception(error)))
             self._listener.tell(f"Internal error: {type(error).__name__}: {plain(error)}", is_error=True)
 
-    def _chore(self, command: Command) -> None:
+    def _chore(self, command: Order) -> None:
         self._queue.put((command, False))
 
-    def _on_background(self, desk: RunController) -> None:
+    def _on_background(self, controller: RunController) -> None:
         self._frame_is_stale = self._chart_is_stale = True
 
     def _on_compile(self, is_compiling: bool) -> None:
@@ -95,25 +104,27 @@ class Worker:
             from cla_tui.kernels.compiler import reporting_compilation
 
             with reporting_compilation(self._on_compile):
-                self._serve(RunController(self._runs, paused=self.latest.paused))
+                self._serve(RunController(self._entries, self._opener, paused=self.latest.paused))
         except Exception as error:
             self._listener.cannot_start(error)
-        self._background.keep_only(set())
+        self._background.stop()
 
-    def _serve(self, desk: RunController) -> None:
-        self._runs = ()
+    def _serve(self, controller: RunController) -> None:
+        self._entries = ()
+        for complaint in controller.open_runs.complaints:
+            self.report(complaint)
         wait: float | None = 0
-        while self._obey(desk, wait):
+        while self._obey(controller, wait):
             try:
-                desk.session.looks_back = desk.lens.cursor is not None
-                self._publish(desk)
-                changed, wait = desk.session.work(desk.paused)
+                controller.session.looks_back = controller.camera.cursor is not None
+                self._publish(controller)
+                changed, wait = controller.session.work(controller.paused)
                 self._frame_is_stale |= changed
             except Exception as error:
-                self._halt(desk, error)
+                self._halt(controller, error)
                 wait = None
 
-    def _obey(self, desk: RunController, wait: float | None) -> bool:
+    def _obey(self, controller: RunController, wait: float | None) -> bool:
         """Carry out the commands that have come, waiting so long for the first. False means stop."""
         while True:
             try:
@@ -124,7 +135,7 @@ class Worker:
                 return False
             (command, is_users), wait = entry, 0
             try:
-                if isinstance(message := command(desk), str) and message:
+                if isinstance(message := command(controller), str) and message:
                     self._listener.tell(message)
             except Exception as error:
                 self.report(error)
@@ -132,35 +143,30 @@ class Worker:
                 self._commands_done += 1
                 self._has_answer = self._frame_is_stale = self._chart_is_stale = True
 
-    def _publish(self, desk: RunController) -> None:
+    def _publish(self, controller: RunController) -> None:
         """A key is answered at once, with or without pictures."""
-        if self._frame_wanted and not desk.paused and isinstance(view := desk.session.view, Playing):
-            view.tick()
-            self._frame_is_stale = True
+        if self._frame_wanted and not (controller.paused or controller.session.edited.view.is_playback):
+            for player in controller.session.players():  # beside evolution, cases play a tick a frame
+                player.tick()
+                self._frame_is_stale = True
         with_frame = self._frame_wanted and self._frame_is_stale
         if with_frame or self._has_answer:
-            desk.session.catch_up()
-            snapshot = self._photographer.snapshot(desk, with_frame=with_frame, fresh_chart=self._chart_is_stale)
+            controller.session.catch_up()
+            snapshot = self._builder.snapshot(controller, with_frame=with_frame, fresh_chart=self._chart_is_stale)
             self._hand_over(snapshot)
         if with_frame:
             self._frame_wanted = self._frame_is_stale = self._chart_is_stale = False
-        self.outlines = desk.open_runs(in_outline=True)
+        self.outlines = controller.open_runs.entries(in_outline=True)
 
-    def _hand_over(self, snapshot: Snapshot, **changes: Any) -> None:
-        self.latest, self._has_answer = replace(snapshot, commands_done=self._commands_done, **changes), False
+    def _hand_over(self, snapshot: Snapshot) -> None:
+        self.latest, self._has_answer = replace(snapshot, commands_done=self._commands_done), False
         self._listener.has_news()
 
-    def _halt(self, desk: RunController, error: Exception) -> None:
-        desk.paused, desk.lens.cursor, self._frame_is_stale = True, None, False
-        desk.session.stop_traveling()
+    def _halt(self, controller: RunController, error: Exception) -> None:
+        controller.paused, controller.camera.cursor, self._frame_is_stale = True, None, False
+        controller.session.stop_traveling()
         self.report(error)
-        session = desk.session
+        runs = tuple(RunState(run.recipe, run.model.params, run.step) for run in controller.session.runs)
         self._hand_over(
-            self.latest,
-            recipe=session.recipe,
-            params=session.model.params,
-            step=session.step,
-            paused=True,
-            speed=0,
-            activity="",
+            replace(self.latest, runs=runs, step=runs[-1].step, paused=True, speed=0, activity="", inspected=None)
         )

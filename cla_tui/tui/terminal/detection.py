@@ -66,8 +66,8 @@ def hides_link(environment: Mapping[str, str]) -> bool:
     return multiplexed and any(name in environment for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
 
 
-def prepare_environment(look: TerminalAbilities) -> None:
-    os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(look.colors, look.colors)
+def prepare_environment(abilities: TerminalAbilities) -> None:
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = {"16": "standard", "none": "standard"}.get(abilities.colors, abilities.colors)
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"  # plain keys work on every keypad and layout
     for name in ("COLUMNS", "LINES", "NO_COLOR"):  # the first two would pin the size, and we see to the third
         os.environ.pop(name, None)

@@ -51,7 +51,7 @@ class TerminalDriver(LinuxDriver):
 
     def __init__(self, app: Any, **options: Any) -> None:
         super().__init__(app, **options)
-        self._ascii = app.look.ascii
+        self._ascii = app.abilities.ascii
         self._outbox: queue.SimpleQueue[bytes | threading.Event] = queue.SimpleQueue()
         self._is_suspended = False
         self.sent = self._written = 0

@@ -18,6 +18,7 @@ class FrameScheduler:
         self.terminal: TerminalDriver | None = None
         self._period, self._request = 1 / fps, request
         self._due = self._limited_until = self._delayed_request = 0.0
+        self._short_until, self._shortage_seconds = 0.0, 15.0
         self._is_requested, self._is_held = False, True
         self._timer: asyncio.TimerHandle | None = None
         self._frames: deque[float] = deque(maxlen=128)
@@ -59,6 +60,15 @@ class FrameScheduler:
             return None
         rate = (len(recent) - 1) / max(recent[-1] - recent[0], self._period)
         return rate if rate < 0.9 / self._period else None
+
+    def is_short_of_bytes(self) -> bool:
+        """Whether frames should be made cheaply. Each time that the link proves too slow, that lasts twice as long."""
+        now = time.monotonic()
+        if self.limited_rate() is not None:
+            if now > self._short_until:
+                self._shortage_seconds *= 2
+            self._short_until = now + self._shortage_seconds
+        return now < self._short_until
 
     def _schedule(self) -> None:
         if self._timer:

@@ -1,0 +1,1 @@
+"""Each kind of content, drawn in terminal cells."""
