@@ -36,6 +36,7 @@ class Model(ABC, Generic[P]):
     step_name: ClassVar[str]
     metrics: ClassVar[tuple[Metric, ...]]  # the main one first
     parameters: type[P]
+    jobs = 1  # the threads that a step may use. Any number gives the same bits
 
     def __init__(self, params: P, files: Files) -> None:
         self.params = params
