@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -102,3 +103,10 @@ def write_image(path: str | Path, image: Image.Image | Array) -> None:
                 _write(file, Image.fromarray(_fitted(image, np.uint8).reshape(image.shape)), name)
         except ValueError as error:
             raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
+
+
+def write_animation(path: str | Path, frames: Iterable[Image.Image]) -> None:
+    first, *others = frames
+    with replacing(path) as file:
+        durations = [80] * len(others) + [1500]
+        first.save(file, "GIF", save_all=True, append_images=others, duration=durations, loop=0, optimize=False)

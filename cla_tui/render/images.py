@@ -1,19 +1,17 @@
-"""Panels and answers as image files."""
+"""Panels and answers as images."""
 
-import io
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import reason, replacing
 from cla_tui.core.panels import BLANK, EDGE, FAILED, RARE, Bars, Content, Diagram, Kind, Layer, Network
 from cla_tui.core.types import Array
 from cla_tui.core.view import View
 from cla_tui.render.colors import TEXT, XTERM, TerminalAbilities, ink, look_up
+from cla_tui.render.image_files import image_format as image_format
+from cla_tui.render.image_files import write_animation as write_animation
+from cla_tui.render.image_files import write_image as write_image
 from cla_tui.render.networks import is_legible
 from cla_tui.render.stills import stacked, still_panels
 from cla_tui.render.viewport import Picture, Viewport, fitting, picture
@@ -88,36 +86,8 @@ def panels(view: View[Any, Any], least: int, most: int) -> Image.Image:
     return image
 
 
-def image_format(path: str | Path) -> str:
-    """Fails for a name that Pillow cannot write a picture to."""
-    try:
-        name = Image.registered_extensions()[Path(path).suffix.lower()]
-        if name in ("ICO", "ICNS"):  # these would resize it
-            raise ValueError
-        Image.new("RGB", (16, 16)).save(io.BytesIO(), name)
-    except (KeyError, OSError, ValueError):
-        raise InputError(f"Cannot write an image to {plain(path)}: use a name that ends in .png, say.") from None
-    return name
-
-
-def write_image(path: str | Path, image: Image.Image) -> None:
-    name = image_format(path)
-    with replacing(path) as file:
-        try:
-            (image if name in ("PNG", "GIF") or image.mode == "L" else image.convert("RGB")).save(file, name)
-        except ValueError as error:
-            raise InputError(f"Cannot write {plain(path)}: {reason(error)}.") from None
-
-
-def as_image(answer: Layer | Image.Image | Array) -> Any:
+def as_image(answer: Layer | Image.Image | Array) -> Image.Image | Array:
     """One pixel a cell."""
     if isinstance(answer, Layer):
         return _paletted(answer.read(np.arange(answer.height), np.arange(answer.width)), answer.kind)
     return answer
-
-
-def write_animation(path: str | Path, frames: Iterable[Image.Image]) -> None:
-    first, *others = frames
-    with replacing(path) as file:
-        durations = [80] * len(others) + [1500]
-        first.save(file, "GIF", save_all=True, append_images=others, duration=durations, loop=0, optimize=False)
