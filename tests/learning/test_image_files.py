@@ -76,8 +76,8 @@ def test_a_16_bit_png_keeps_its_transparent_value():
     assert np.array_equal(solve("denoise", image="in.png", seed=1).answer, np.dstack([KINDS["dim"], HALVES * 65535]))
 
 
-def test_lab_and_cmyk_are_read_as_the_colors_that_they_stand_for():
-    for mode in ("LAB", "CMYK"):
+def test_other_color_spaces_are_read_as_the_colors_that_they_stand_for():
+    for mode in ("LAB", "CMYK", "YCbCr"):
         Image.fromarray(PHOTO).convert(mode).save("in.tif")
         assert np.abs(read("in.tif") - PHOTO.astype(int)).max() <= 3
 

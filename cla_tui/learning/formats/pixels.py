@@ -85,6 +85,12 @@ def _deep_colors(image: "OpenedImage", data: bytes) -> Array | None:
 def _values(image: "Image", deep_colors: Array | None = None) -> Array:
     from PIL import Image
 
+    if image.mode == "YCbCr":  # Pillow rounds down on the way to RGB, which would darken it
+        colors = image.convert("RGB")
+        for _ in range(8):  # a channel that is clipped takes no part of the correction
+            lost = np.asarray(image.getchannel("Y"), np.int16) - np.asarray(colors.convert("L"))
+            colors = Image.fromarray((np.asarray(colors) + lost[..., None]).clip(0, 255).astype(np.uint8))
+        return np.asarray(colors)
     if deep_colors is None and not image.mode.startswith(("I", "F")):
         mode = ("L" if Image.getmodebase(image.mode) == "L" else "RGB") + "A" * image.has_transparency_data
         return np.asarray(image if image.mode == mode else image.convert(mode))
