@@ -9,10 +9,6 @@ import numpy as np
 import cla_tui
 from tests.benchmarks.timing import row, table
 
-FIRST_PICTURE = 1000  # the judge was tuned on lower seeds
-COLORS = {"myciel5": 6, "queen5_5": 5, "queen6_6": 7, "jean": 10, "anna": 11, "huck": 11, "games120": 9}
-COLORS |= {"miles250": 8, "miles500": 20, "le450_5a": 5}
-
 
 def _solving(**params):
     began = time.perf_counter()
