@@ -52,7 +52,7 @@ def test_threads_give_the_same_bits(monkeypatch):
     params = {"image": spoil(scene(), "gauss", 20), "seed": 1, "steps": 5}
     alone = state(solve("denoise", **params))
     monkeypatch.setattr(photo, "_BAND_CELLS", 1000)
-    monkeypatch.setattr(photo, "job_count", lambda jobs: 3)
+    monkeypatch.setattr(photo.Photo, "jobs", 3)
     assert state(solve("denoise", **params)) == alone
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.metrics import Metric, percent
 from cla_tui.core.model import Model, State
-from cla_tui.core.parallel import in_order, job_count
+from cla_tui.core.parallel import in_order
 from cla_tui.core.types import Array, Files
 from cla_tui.core.view import View
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
@@ -107,7 +107,7 @@ class Photo(Model[DenoiseParameters]):
         bands = list(pairwise(lines * band // count for band in range(count + 1)))
         for epoch, row in enumerate(rows, self.step + 1):
             work = partial(keep_or_take.epoch, self.cells, self.shown, self._spare, substream(self._key, epoch), *rates)
-            rewarded, changed, error = map(sum, zip(*in_order(work, bands, min(job_count(None), count)), strict=True))
+            rewarded, changed, error = map(sum, zip(*in_order(work, bands, min(self.jobs, count)), strict=True))
             row[:] = rewarded / size, changed / size, self._psnr(error / size) if self.params.knows_clean else np.nan
             self.shown, self._spare = self._spare, self.shown
         return len(rows)
