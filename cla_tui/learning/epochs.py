@@ -26,31 +26,41 @@ class Judge(NamedTuple):
 
     reward: Callable[..., bool]
     review: Part = _no_review
+    is_local: bool = False  # it reads only neighbors and writes only its own cells, so threads can share it
+    can_solve: bool = False  # if it is local: then no cell may run ahead, since any epoch may be the last
 
 
-def epoch_loop(
-    learn: Part, choose_ahead: Callable[..., int], reward: Callable[..., bool], review: Part
-) -> Callable[..., int]:
-    """The loop runs an epoch for each row of `tallies`, or until the problem is solved, and says how many ran."""
+def epoch_loop(choose: Part, reward: Callable[..., bool], learn: Part, review: Part) -> Callable[..., int]:
+    """The loop makes a plan's moves for each row of `tallies`, or for each `stride` rows if they span so many epochs.
+
+    It stops at an epoch that solves the problem and gives its number, from 1. Otherwise it gives 0.
+    """
 
     def epochs(
-        cells: Automata, memory: object, links: object, evidence: object, band: int, done: int, tallies: Array
+        cells: Automata,
+        memory: object,
+        links: object,
+        evidence: object,
+        moves: Array,
+        stride: int,
+        done: int,
+        tallies: Array,
     ) -> int:
-        for row in range(len(tallies)):
-            epoch, chosen, solved = done + row + 1, cells.begin, True
-            for begin in range(cells.begin, cells.end, band):
-                end = min(begin + band, cells.end)
-                chosen = choose_ahead(cells, links, epoch, chosen, end)
-                solved &= reward(cells, links, evidence, epoch, begin, end, tallies[row])
-                learn(cells, memory, epoch, begin, end)
+        for first in range(0, len(tallies), stride):
+            solved = True
+            for move in range(len(moves)):
+                row, begin, end = first + moves[move, 0], moves[move, 3], moves[move, 4]
+                choose(cells, links, done + row + 1, moves[move, 1], moves[move, 2])
+                solved &= reward(cells, links, evidence, done + row + 1, begin, end, tallies[row])
+                learn(cells, memory, done + row + 1, begin, end)
                 review(cells, evidence, begin, end, tallies[row])
             if solved:
-                return row + 1
-        return len(tallies)
+                return first + 1
+        return 0
 
     return epochs
 
 
 @cache
-def compiled_loop(learn: Part, choose_ahead: Callable[..., int], judge: Judge) -> Callable[..., int]:
-    return kernel(epoch_loop(learn, choose_ahead, *judge))
+def compiled_loop(choose: Part, learn: Part, judge: Judge) -> Callable[..., int]:
+    return kernel(epoch_loop(choose, judge.reward, learn, judge.review))

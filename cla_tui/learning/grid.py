@@ -13,6 +13,7 @@ from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.learning.automata import Automata
 from cla_tui.learning.epochs import Judge, compiled_loop
 from cla_tui.learning.parameters import MAX_SIDE, GridParameters
+from cla_tui.learning.plans import Plan, follow, plan
 from cla_tui.learning.schemes import scheme_named
 from cla_tui.learning.topologies.padded_layout import NOBODY
 from cla_tui.learning.topologies.topology import Topology
@@ -52,6 +53,8 @@ class Grid(Model[G]):
         self.actions, self.rewards, self.absent = (self.layout.array(fill) for fill in (NOBODY, 0, NOBODY))
         topology.of_cells(self.absent)[:] = 0
         self.painted = np.empty(0, int)  # the cells edited since the last epoch
+        arrays = self.actions, self.rewards, self.absent, *self.scheme.state().values()
+        self._cell_bytes = round(sum(array.nbytes for array in arrays) / len(self.actions))
         self._keys = stream(params.seed, Purpose.ACTIONS), stream(params.seed, Purpose.ACTIVITY)
 
     def state(self) -> State:
@@ -85,10 +88,19 @@ class Grid(Model[G]):
 
     def run_epochs(self, judge: Judge, evidence: object, count: int, tally_size: int) -> Array:
         """Gives the judge's tally for each epoch that ran: fewer than `count` if one solved the problem."""
-        topology, tallies = self.topology, np.zeros((count, tally_size), np.int64)
-        epochs = compiled_loop(self.scheme.rule(), topology.chooser(), judge)
-        memory, band = self.scheme.memory(self.params), topology.band(self.action_count)
-        return tallies[: epochs(self.automata(), memory, topology.links, evidence, band, self.step, tallies)]
+        epochs = compiled_loop(self.topology.chooser(), self.scheme.rule(), judge)
+        cells, links = self.automata(), self.topology.links
+
+        def run(moves: Array, stride: int, done: int, tallies: Array) -> int:
+            memory = self.scheme.memory(self.params)
+            return epochs(cells, memory, links, evidence, moves, stride, self.step + done, tallies)
+
+        def planned(left: int) -> Plan:
+            most = left if judge.is_local and not judge.can_solve else 1
+            jobs = self.jobs if judge.is_local else 1
+            return plan(cells.begin, cells.end, self.topology.reach, self._cell_bytes, most, jobs)
+
+        return follow(planned, run, np.zeros((count, tally_size), np.int64))
 
     def probabilities(self, cells: Array) -> Array:
         return self.scheme.probabilities[cells]

@@ -102,7 +102,7 @@ class Bandit(Grid[BanditParameters]):
         check_size(params.width, params.height, len(params.reward_chances))
 
     def _advance(self, rows: Array) -> int:
-        tallies = self.run_epochs(Judge(_reward, _review), self._machine, len(rows), 2)
+        tallies = self.run_epochs(Judge(_reward, _review, is_local=True), self._machine, len(rows), 2)
         rows[:] = np.minimum(tallies / (_UNIT * self.topology.size, self.topology.size), 1)
         return len(rows)
 

@@ -22,6 +22,7 @@ from cla_tui.learning.graph_parameter import graph_resolution, graph_topology
 from cla_tui.learning.graph_view import GraphView
 from cla_tui.learning.grid import MAJORITY, REWARDED, Grid
 from cla_tui.learning.parameters import with_scheme
+from cla_tui.learning.plans import whole
 from cla_tui.learning.schemes.scheme import Trial
 from cla_tui.learning.view import GridView
 
@@ -68,10 +69,11 @@ class _UserJudged(Grid[TorusParameters]):
 
     def _advance(self, rows: Array) -> int:
         """The loop runs uncompiled, one epoch a call, so that a mistake in the judge leaves a whole epoch."""
-        epochs = epoch_loop(self._learn, self.topology.chooser(), self._reward, lambda *_: None)
+        epochs = epoch_loop(self.topology.chooser(), self._reward, self._learn, lambda *_: None)
         memory, held = self.scheme.memory(self.params), self.actions.copy()
+        (moves,) = whole(self.layout.begin, self.layout.end).stretches
         try:
-            epochs(self.automata(), memory, self.topology.links, (), self.layout.end, self.step, rows[:1])
+            epochs(self.automata(), memory, self.topology.links, (), moves, 1, self.step, rows[:1])
         except InputError:
             self.actions[:] = held
             raise

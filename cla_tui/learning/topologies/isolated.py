@@ -13,5 +13,9 @@ class Isolated(Topology):
     def __init__(self, width: int, height: int) -> None:
         self.layout = PaddedLayout(width, height, bordered=False)
 
+    @property
+    def reach(self) -> int:
+        return 0
+
     def neighbors(self, cell: int) -> Array:
         return np.empty(0, int)

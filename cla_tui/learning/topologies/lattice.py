@@ -44,6 +44,10 @@ class Lattice(Topology):
         self.layout, self.directions = PaddedLayout(width, height), directions
         self.links = LatticeLinks(self.layout.offsets(directions), width, height)
 
+    @property
+    def reach(self) -> int:
+        return self.layout.begin
+
     def poller(self) -> Callable[..., None]:
         return _poll
 

@@ -60,7 +60,8 @@ class GraphTopology(Topology):
     def poller(self) -> Callable[..., None]:
         return _poll
 
-    def band(self, action_count: int) -> int:
+    @property
+    def reach(self) -> int:
         return self.layout.end
 
     def neighbors(self, cell: int) -> Array:

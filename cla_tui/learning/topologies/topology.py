@@ -7,19 +7,13 @@ import numpy as np
 
 from cla_tui.core.types import Array
 from cla_tui.kernels.jit import inlined, kernel
-from cla_tui.kernels.simd import BYTE_LANES
 from cla_tui.learning.automata import Automata, choose
 from cla_tui.learning.topologies.padded_layout import PaddedLayout
 
-_BAND = 131072
-
 
 @kernel
-def choose_ahead(cells: Automata, links: object, epoch: int, chosen: int, end: int) -> int:
-    """Choose from `chosen` on, two rows past `end`, so that a band can be judged. Gives the new `chosen`."""
-    ahead = min(end + 2 * cells.begin, cells.end)
-    choose(cells, epoch, chosen, ahead)
-    return ahead
+def _choose(cells: Automata, links: object, epoch: int, begin: int, end: int) -> None:
+    choose(cells, epoch, begin, end)
 
 
 @inlined
@@ -39,13 +33,14 @@ class Topology(ABC):
         """A kernel that counts the neighbors of 64 cells on each action, into `polled[action * 64 + lane]`."""
         return poll_nobody
 
-    def chooser(self) -> Callable[..., int]:
-        """A kernel like `choose_ahead`."""
-        return choose_ahead
+    def chooser(self) -> Callable[..., None]:
+        """A kernel that lets a range of cells choose, and shows their actions to their neighbors."""
+        return _choose
 
-    def band(self, action_count: int) -> int:
-        """Cells to take through a whole epoch at a time, so that a large grid is fetched from memory only once."""
-        return max(_BAND // action_count // BYTE_LANES, 1) * BYTE_LANES
+    @property
+    @abstractmethod
+    def reach(self) -> int:
+        """How far apart in the arrays two cells can be and still affect each other in an epoch, in whole vectors."""
 
     @abstractmethod
     def neighbors(self, cell: int) -> Array:

@@ -139,7 +139,7 @@ class Denoise(Grid[DenoiseParameters]):
 
     def _advance(self, rows: Array) -> int:
         pictures = self.noisy, self.clean, self.weights
-        rows[:] = self.run_epochs(Judge(_reward), pictures, len(rows), 3) / self.topology.size
+        rows[:] = self.run_epochs(Judge(_reward, is_local=True), pictures, len(rows), 3) / self.topology.size
         if not self.params.knows_clean:
             rows[:, 2] = np.nan
         return len(rows)
