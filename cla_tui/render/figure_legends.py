@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from cla_tui.core.panels import BLANK, CONFIDENCES, Key, Kind, Legend, Ramp
+from cla_tui.core.panels import BLANK, CONFIDENCES, START, WALL, Key, Kind, Legend, Ramp
 from cla_tui.core.types import Array
 from cla_tui.render.colors import pixels
 
 _BAR, _BAR_ROOM, _KEY_ROW = 0.11, 0.36, 0.17  # inches
+_START = 0, 190, 230
 _LETTERS_A_ROW = 44
 _MOST_SWATCHES = 2  # more codes than this make a bar
 
 
 def paper_pixels(codes: Array, kind: Kind) -> Array:
-    """Red, green and blue bytes. What is blank is white, as the page is."""
+    """Red, green and blue bytes. What is blank is white, as the page is, so the start cannot be."""
     colors = pixels(codes, kind)
     colors[codes == BLANK] = 255
+    colors[codes == START] = _START
     return colors
 
 
@@ -31,7 +33,8 @@ def _below(axes: Any) -> Any:
 
 def _bar(axes: Any, depth: float, colors: Array, labels: Sequence[str]) -> None:
     """One label goes in the middle, and two at the ends."""
-    bar = axes.inset_axes((0.06, -depth - _BAR, 0.88, _BAR), transform=_below(axes))
+    height = min(_BAR * len(colors), 2 * _BAR)
+    bar = axes.inset_axes((0.06, -depth - height, 0.88, height), transform=_below(axes))
     bar.imshow(colors, aspect="auto", interpolation="nearest", extent=(0, 1, 0, 1))
     bar.set_yticks([])
     bar.set_xticks([0.5] if len(labels) == 1 else [0, 1], labels, fontsize=8)
@@ -44,6 +47,13 @@ def _ramp_codes(ramp: Ramp, kind: Kind, shown: Array) -> Array:
     if kind is Kind.PROBABILITIES and codes.max() < CONFIDENCES and (shown >= 0).any():
         return codes + CONFIDENCES * np.unique(shown[shown >= 0] // CONFIDENCES)[:, None]
     return codes
+
+
+def completed(legend: Legend, kind: Kind, shown: Array) -> Legend:
+    """With the colors of the picture that a terminal's legend has no room for."""
+    left = sorted(set(np.unique(shown).tolist()) - {code for part in legend for code in part.codes})
+    others = tuple(code for code in left if code >= 0 and kind is Kind.ACTIONS)
+    return (*legend, Key((WALL,) * (WALL in left), "wall"), Key(others, "others"))
 
 
 def _parts(legend: Legend) -> tuple[list[Key | Ramp], list[Key], int]:

@@ -8,7 +8,7 @@ from cla_tui.core.metrics import Metric
 from cla_tui.core.panels import BLANK, FAILED, Bars, Content, Diagram, Kind, Layer, Network, Plot, Table
 from cla_tui.core.types import Array
 from cla_tui.render.figure_files import CURVE_COLORS, label_values
-from cla_tui.render.figure_legends import draw_legend, paper_pixels
+from cla_tui.render.figure_legends import completed, draw_legend, paper_pixels
 from cla_tui.render.images import whole
 from cla_tui.render.networks import is_legible
 
@@ -37,7 +37,7 @@ def _draw_layer(axes: Any, layer: Layer, step_name: str) -> str:
         axes.imshow(paper_pixels(shown.codes, layer.kind), extent=extent, interpolation=smoothing, aspect=aspect)
     axes.set(xlabel="cell" if scrolls else "x", ylabel=step_name.lower() if scrolls else "y")
     _whole_numbers(axes)
-    draw_legend(axes, shown.legend, layer.kind, shown.codes, AXIS_ROOM)
+    draw_legend(axes, completed(shown.legend, layer.kind, shown.codes), layer.kind, shown.codes, AXIS_ROOM)
     return shown.framing
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_LINES = 4  # more values of both keys make a heat map
-_MOST_LABELS = 12
+_MOST_LABELS, _MOST_TICKS = 12, 7
 _MOST_CURVES = 24
 
 Varied = Mapping[str, Sequence[Any]]
@@ -50,11 +50,13 @@ def _places(axes: Any, values: Sequence[Any]) -> tuple[Array, bool]:
     if are_numbers := all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
         places = np.array(values, float)
         if np.diff(np.sort(places)).min(initial=np.inf) * max(15, 2 * len(places)) > np.ptp(places):
+            if len(values) <= _MOST_TICKS and len(set(np.diff(np.sort(places)).round(9))) == 1:
+                axes.set_xticks(values, list(map(_text, values)))
             return places, True
         if places.min() > 0:
             axes.set_xscale("log")
             axes.minorticks_off()
-            shown = sorted(values)[:: -(-len(values) // 7)]
+            shown = sorted(values)[:: -(-len(values) // _MOST_TICKS)]
             axes.set_xticks(shown, list(map(_text, shown)))
             return places, True
         _name_places(axes.xaxis, sorted(values))
@@ -114,8 +116,7 @@ def _draw_curves(axes: Any, varied: Varied, bands: Mapping[int, Band], step_name
         axes.plot(band.steps, band.median, color=color, linewidth=1.2, label=labels[at])
     some = f" ({len(shown)} of {len(bands)} combinations)" if len(shown) < len(bands) else ""
     axes.set(ylabel=metric.name, title=f"Median, with the 10th to 90th percentile of the seeds{some}")
-    axes.set_xlim(left=0)
-    axes.margins(x=0)
+    axes.set_xlim(0, max(band.steps.max(initial=1) for band in bands.values()))
     axes.grid(alpha=0.3)
     label_steps(axes, step_name)
     label_values(axes.yaxis, metric)

@@ -73,7 +73,8 @@ def _draw_chart(axes: Any, view: View[Any, Any], past: Past) -> None:
     axes.set(title=view.chart_title, xlim=(0, max(model.step, 1)))
     axes.grid(alpha=0.3)
     label_steps(axes, model.step_name)
-    (other or axes).legend(handles=curves, loc="best", framealpha=0.85, edgecolor="none")
+    if len(curves) > 1:
+        (other or axes).legend(handles=curves, loc="best", framealpha=0.85, edgecolor="none")
 
 
 def _draw(axes: Any, slot: _Slot, view: View[Any, Any], past: Past) -> None:
@@ -94,9 +95,24 @@ def _slot(panel: Panel, content: Content) -> _Slot:
     )
 
 
+def _with_keys(content: Content, others: Sequence[Content]) -> Content:
+    """A picture whose colors a table explains gets those as its legend."""
+    if not isinstance(content, Layer):
+        return content
+    known = {code for part in content.legend for code in part.codes}
+    rows = [row for table in others if isinstance(table, Table) and table.kind is content.kind for row in table.rows]
+    keys = {row.code: Key((row.code,), row.words[0].strip()) for row in rows if row.code not in known}
+    return replace(content, legend=(*keys.values(), *content.legend))
+
+
+def _slots(view: View[Any, Any]) -> dict[Panel, _Slot]:
+    contents = dict(still_panels(view, with_summaries=True))
+    return {panel: _slot(panel, _with_keys(its, list(contents.values()))) for panel, its in contents.items()}
+
+
 def _room_below(slot: _Slot) -> float:
     legend = slot.content.legend if isinstance(slot.content, Layer | Diagram | Network) else ()
-    return (0.12 if isinstance(slot.content, Network) else AXIS_ROOM) + legend_height(legend) + 0.1
+    return (0.12 if isinstance(slot.content, Network) else AXIS_ROOM) + legend_height(legend) + 0.2
 
 
 def _laid_out(rows: list[list[_Slot]], values: Mapping[str, Any], view: View[Any, Any], past: Past) -> "Figure":
@@ -120,8 +136,10 @@ def _laid_out(rows: list[list[_Slot]], values: Mapping[str, Any], view: View[Any
 def run_figure(view: View[Any, Any], values: Mapping[str, Any], past: Past) -> "Figure":
     """The panels, then the chart. Each goes in the first row that has room for it."""
     rows: list[list[_Slot]] = []
-    for slot in (_slot(*pair) for pair in still_panels(view, with_summaries=True)):
-        roomy = (row for row in rows if sum(other.span for other in row) + slot.span <= _COLUMNS)
+    slots = list(_slots(view).values())
+    is_one_row = sum(slot.span for slot in slots) == _COLUMNS + 1 and not view.charted(view.model.params)
+    for slot in slots:
+        roomy = (row for row in rows if is_one_row or sum(other.span for other in row) + slot.span <= _COLUMNS)
         if (row := next(roomy, None)) is None:
             rows.append(row := [])
         row.append(slot)
@@ -134,24 +152,13 @@ def run_figure(view: View[Any, Any], values: Mapping[str, Any], past: Past) -> "
     return _laid_out(rows, {**values, "steps": view.model.step}, view, past)
 
 
-def _with_keys(content: Content, others: Sequence[Content]) -> Content:
-    """A picture whose colors a table explains must explain them itself when it stands alone."""
-    if not isinstance(content, Layer):
-        return content
-    known = {code for part in content.legend for code in part.codes}
-    rows = [row for table in others if isinstance(table, Table) and table.kind is content.kind for row in table.rows]
-    keys = {row.code: Key((row.code,), row.words[0].strip()) for row in rows if row.code not in known}
-    return replace(content, legend=(*keys.values(), *content.legend))
-
-
 def panel_figure(view: View[Any, Any], past: Past, name: str | None, axes: Any = None) -> "Figure":
     """One panel, in a figure of its own or on the caller's axes."""
     slot = _Slot(None, None, 2, _SIDE)
     if panel := chosen_panel(type(view), view.model.params, name):
-        contents = dict(still_panels(view, with_summaries=True))
-        if panel not in contents:
+        if panel not in (slots := _slots(view)):
             raise InputError(f"The panel {panel.name} has nothing to show at this step.")
-        slot = _slot(panel, _with_keys(contents[panel], list(contents.values())))
+        slot = slots[panel]
     if axes is None:
         return _laid_out([[slot]], {}, view, past)
     _draw(axes, slot, view, past)
