@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 from cla_tui.core.errors import InputError
 
 if TYPE_CHECKING:
-    from cla_tui.api import Run, evaluate, load, search, sweep, trace
+    from cla_tui.api import Parameter, Run, evaluate, load, search, sweep, trace
 
-__all__ = ["InputError", "Run", "evaluate", "load", "search", "sweep", "trace"]
+__all__ = ["InputError", "Parameter", "Run", "evaluate", "load", "search", "sweep", "trace"]
 __version__ = "0.1.0"
 
 

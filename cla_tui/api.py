@@ -10,6 +10,7 @@ from cla_tui import exports
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_text_ending, check_writable, located
 from cla_tui.core.types import Array
+from cla_tui.core.user_parameters import Parameter
 from cla_tui.runs import run
 from cla_tui.runs.settings import Setting, settings
 from cla_tui.runs.sources import Source, open_source
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from cla_tui.core.abilities import Evaluation
     from cla_tui.evolving.algorithms.search import Found
 
-__all__ = ["Run", "evaluate", "load", "search", "sweep", "trace"]
+__all__ = ["Parameter", "Run", "evaluate", "load", "search", "sweep", "trace"]
 
 
 class Run(run.Run):

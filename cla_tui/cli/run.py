@@ -9,7 +9,7 @@ from cla_tui.cli import output
 from cla_tui.cli.delivery import Delivery, NothingToWriteError, Output
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides
 from cla_tui.cli.run_report import print_report
-from cla_tui.core.abilities import Evaluation, ImageAnswer, Testable
+from cla_tui.core.abilities import Evaluation, ImageAnswer, Testable, TextAnswer
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_ending
 from cla_tui.core.parameters import STEPS, TEST_CASES, Change, spelled
@@ -57,6 +57,8 @@ def _check_options(arguments: argparse.Namespace, saved: SavedRun, target: int) 
         raise InputError(f"--test-cases has no effect on {recipe.model.name}, which has no rules to test.")
     if arguments.history and target > MAX_HISTORY and arguments.seconds is None:
         raise InputError(f"--history of {target:,} steps is past the limit of {MAX_HISTORY:,}.")
+    if arguments.output and not issubclass(recipe.model, ImageAnswer | TextAnswer):
+        raise InputError(f"--output has no effect on {recipe.model.name}, which has no answer that goes in a file.")
     if arguments.output and issubclass(recipe.model, ImageAnswer) and not target:
         raise InputError(f"--output has nothing to write before the first {recipe.model.step_name.lower()}.")
     if arguments.panel is not None:

@@ -167,7 +167,9 @@ class UserCode:
             own = self._path if self._folder else getattr(getattr(self.get(name), "__code__", None), "co_filename", "")
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == own]
             line = frames[-1].lineno if frames else getattr(error, "lineno", None)
-            raise self._mistake(name, f"{type(error).__name__}: {getattr(error, 'msg', error)}", line) from error
+            raise self._mistake(
+                name, f"{type(error).__name__}: {getattr(error, 'msg', error)}".rstrip(": ."), line
+            ) from error
 
 
 @contextmanager
