@@ -1,11 +1,15 @@
 """Small input files, and ways to look inside a run."""
 
+import csv
 import itertools
+import json
 from pathlib import Path
 
 import numpy as np
 
 import cla_tui
+from cla_tui.core.abilities import Paintable
+from cla_tui.core.parameters import Change
 from cla_tui.runs.presets import preset_names
 
 PRESETS = preset_names()
@@ -50,3 +54,29 @@ def solve(source, **params):
     run = cla_tui.load(source, **params)
     run.step(run.params["steps"])
     return run
+
+
+def read_rows(path):
+    return list(csv.DictReader(Path(path).read_text().splitlines()))
+
+
+def edited(preset):
+    """A run with a change at step 5 and paint at step 9."""
+    run = cla_tui.load(preset, seed=1)
+    run.step(5)
+    declared = run.timeline.recipe.declarations
+    live = [key for key in run.params if declared[key].change is Change.STEERS]
+    run.set(**dict.fromkeys([key for key in ("beta", "mutation", "activity") if key in live][:1], 0.3))
+    run.step(4)
+    if isinstance(run.model, Paintable):
+        x, y = (min(3, getattr(run.model.params, side, 9) - 1) for side in ("width", "height"))
+        run.paint(x, y, next(iter(run.model.brushes()), 30))
+    return run
+
+
+def rewrite(path, change):
+    """`change(header, arrays)` alters a saved run."""
+    arrays = dict(np.load(path))
+    header = json.loads(arrays["header"].tobytes())
+    change(header, arrays)
+    np.savez(path, **arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})

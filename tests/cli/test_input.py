@@ -119,6 +119,24 @@ def test_a_malformed_file_gets_a_clear_error(cli, name, text, complaint):
         ("sweep consensus --vary alpha=0.1,7", "from --vary"),
         ("sweep consensus --vary seed=1,2", "cannot be varied"),
         ("sweep consensus --runs 999999 --vary alpha=0,1", "limit"),
+        ("sweep consensus --vary alpha=0.5:0.1:0.1", "toward LAST"),
+        ("sweep consensus --vary alpha=0:1:1e-30", "limit"),
+        ("sweep consensus --vary alpha,beta=0 --vary beta=1", "'beta' twice"),
+        ("sweep consensus --runs 200000 --curves c.csv", "limit"),
+        ("sweep consensus --plot a.png --panel curves", "use rewarded"),
+        ("run consensus --plot a.png --panel rules", "use actions"),
+        ("run consensus --panel chart", "no effect"),
+        ("run consensus --force", "no effect"),
+        ("run consensus --seconds 0", "--seconds"),
+        ("run consensus --set alpha=1 --set ALPHA=0", "'alpha' twice"),
+        ("run consensus --seed 1 --seed=2", "--seed is given twice"),
+        ("run density --output a.txt --output b.txt", "--output is given twice"),
+        ("evaluate density --rules 232 --rules 184", "--rules is given twice"),
+        ("run consensus --history run.npz", "ending of a saved run"),
+        ("run density --output mine.py", "ending of Python code"),
+        ("search density --output mine.TOML", "ending of a preset"),
+        ("sweep consensus --output run.npz", "ending of a saved run"),
+        ("run notes.docx", "A graph may be"),
         ("--fps 99", "--fps"),
         ("--resume", "no run to resume"),
         ("density", "ssh -t"),
@@ -136,6 +154,20 @@ def test_a_saved_run_with_a_huge_array_is_refused_before_it_is_allocated(cli):
     with zipfile.ZipFile("bomb.npz", "w") as archive:
         archive.writestr("header.npy", header.getvalue())
     assert "too large" in cli("run bomb.npz").err
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0", "a binary file"),
+        *(("alpha = 1".encode(f"utf-16{end}"), "UTF-16") for end in ("", "le", "be")),
+    ],
+)
+def test_only_utf_16_gets_the_advice_to_save_as_utf_8(cli, data, complaint):
+    Path("p.toml").write_bytes(data)
+    message = cli("run p.toml").err
+    assert complaint in message
+    assert ("UTF-8" in message) == (complaint == "UTF-16")
 
 
 def test_escape_codes_in_a_users_text_are_spelled_out(cli):
