@@ -96,7 +96,8 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Vary, runs: Any, *,
     for key in keys:
         if key in ("seed", "speed", "description") or key in [setting.key for setting in overrides]:
             raise InputError(f"{quoted(key)} cannot be varied: it is also set, or it does not change a run's settings.")
-    base = [*base_settings(source, overrides), *overrides]
+    earlier = version_1.preset(source) if is_version_1 else []
+    base = [*(earlier or base_settings(source, overrides)), *overrides]
     recipes = _recipes(source_name(source), base, axes, is_version_1=is_version_1)
     stops = not (is_version_1 or "steps" in keys or asks_for_steps(source, overrides))
     seed_is_given = any(setting.key == "seed" for setting in base)

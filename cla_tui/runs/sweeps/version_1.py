@@ -3,8 +3,10 @@
 Such a file does not list its settings, so they are worked out again here, and then checked against its stamp.
 """
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cla_tui.core.parameters import declarations
 from cla_tui.registry import model_for
@@ -16,6 +18,12 @@ KEYS = frozenset(
     | {"cells", "ticks", "cases", "mutation", "radius", "starts", "keep", "rules"}
 )
 _DERIVED = {"problem", "description", "seed", "threshold", "noise", "start", "goal", "ticks", "starts"}
+
+
+def preset(source: object) -> list[Setting]:
+    """Nothing unless it names a built-in preset of that version."""
+    presets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+    return settings(presets.get(str(source).lower(), {}), str(source), explicit=False)
 
 
 def as_it_was(layered: Sequence[Setting]) -> list[Setting]:
