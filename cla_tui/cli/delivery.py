@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
 
+from cla_tui.cli.streams import StdoutError
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import reason
 from cla_tui.core.interrupts import holding_interrupts
@@ -74,6 +75,10 @@ class Delivery:
             with holding_interrupts():
                 self._report()
                 sys.stdout.flush()
+        except StdoutError as failure:
+            if error is None:
+                raise
+            self._missing.append(f"cla-tui: {failure}")  # a dropped link ends the work and stdout at once
         finally:
             for line in self._missing:
                 print(line, file=sys.stderr)

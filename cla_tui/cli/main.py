@@ -46,7 +46,7 @@ def _status(name: str | None, arguments: Sequence[str]) -> int:
     except StdoutError as error:
         if isinstance(error.cause, BrokenPipeError):
             return BROKEN_PIPE
-        message = f"Cannot print the result: {reason(error.cause)}."
+        message = str(error)
     except OSError as error:
         message = f"The system refused: {reason(error)}{f' ({plain(error.filename)})' if error.filename else ''}."
     print(f"cla-tui: {message}", file=sys.stderr)

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO
 
+from cla_tui.core.files import reason
+
 
 class StdoutError(Exception):
     def __init__(self, cause: OSError) -> None:
+        super().__init__(f"Cannot print the result: {reason(cause)}.")
         self.cause = cause
 
 
