@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cla_tui import exports
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_text_ending, check_writable, located
+from cla_tui.core.parallel import job_count
 from cla_tui.core.types import Array
 from cla_tui.core.user_parameters import Parameter
 from cla_tui.runs import run
@@ -45,9 +46,9 @@ def _overrides(params: Mapping[str, Any]) -> list[Setting]:
     )
 
 
-def load(source: Source = "consensus", **params: Any) -> Run:
+def load(source: Source = "consensus", *, jobs: int | None = None, **params: Any) -> Run:
     """Open a preset by its name; a preset, saved run, graph, map, image or problem by its path; or your functions."""
-    return Run(open_source(source, _overrides(params)))
+    return Run(open_source(source, _overrides(params)), jobs=job_count(jobs))
 
 
 def evaluate(

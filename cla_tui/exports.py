@@ -32,9 +32,9 @@ def write_text(path: str | Path, text: str) -> None:
 def write_answer(path: str | Path, run: Run) -> None:
     run.check_solved()
     if isinstance(run.model, ImageAnswer):
-        from cla_tui.render import images
+        from cla_tui.render import image_files, images
 
-        images.write_image(path, images.as_image(run.model.answer_image()))
+        image_files.write_image(path, images.as_image(run.model.answer_image()))
     elif isinstance(run.model, TextAnswer):
         check_text_ending(path)
         write_text(path, run.model.answer_text())
@@ -62,9 +62,9 @@ def write_history(path: str | Path, run: Run, series: Series | None = None) -> N
 
 
 def write_panels(path: str | Path, run: Run) -> None:
-    from cla_tui.render import images
+    from cla_tui.render import image_files, images
 
-    images.write_image(path, images.panels(run.view(), 480, 2048))
+    image_files.write_image(path, images.panels(run.view(), 480, 2048))
 
 
 def figure(run: Run, panel: str | None = None, axes: "Axes | None" = None) -> "Figure":
@@ -85,13 +85,14 @@ def write_figure(path: str | Path, run: Run, *, panel: str | None = None) -> Non
 
 def write_recording(path: str | Path, run: Run, progress: Progress = no_progress) -> None:
     """The run so far, replayed from its start."""
-    from cla_tui.render import images
+    from cla_tui.render import image_files, images
 
     def frames() -> Iterator["Image"]:
-        replay, count = Run(SavedRun(run.timeline.recipe), whole_history=False), min(run.steps + 1, MAX_FRAMES)
+        replay = Run(SavedRun(run.timeline.recipe), whole_history=False, jobs=run.timeline.jobs)
+        count = min(run.steps + 1, MAX_FRAMES)
         for frame in range(count):
             replay.go_to(frame * run.steps // max(count - 1, 1))
             progress(frame / count)
             yield images.panels(replay.view(), 256, 256)
 
-    images.write_animation(path, frames())
+    image_files.write_animation(path, frames())

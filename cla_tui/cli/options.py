@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from cla_tui.core.errors import InputError, plain, quoted, suggestion
 from cla_tui.core.files import check_text_ending, check_writable, located
+from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import Domain
 
 if TYPE_CHECKING:
@@ -68,6 +69,9 @@ class Parser(argparse.ArgumentParser):
 
     def add_rules(self) -> None:
         self.add_argument("--rules", help="Wolfram numbers (232*7 repeats one), a file of them, hex:TABLE, or a name")
+
+    def add_jobs(self) -> None:
+        self.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
 
     def add_flag(self, name: str, help: str) -> None:
         self.add_argument(name, action="store_true", help=help)

@@ -12,6 +12,7 @@ from cla_tui.cli.run_report import print_report
 from cla_tui.core.abilities import Evaluation, ImageAnswer, Testable, TextAnswer
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_ending
+from cla_tui.core.parallel import job_count
 from cla_tui.core.parameters import STEPS, TEST_CASES, Change, spelled
 from cla_tui.core.progress import no_progress
 from cla_tui.runs.run import SECONDS, Run
@@ -27,6 +28,7 @@ def configure(parser: Parser) -> None:
     parser.add_source()
     parser.add_checked("--steps", STEPS, "N", "run this many more than the source has done (default: up to `steps`)")
     parser.add_checked("--seconds", SECONDS, "S", "stop after this long, if the steps have not run out")
+    parser.add_jobs()
     parser.add_flag("--json", "print the result as JSON")
     parser.add_argument("--history", metavar="F.csv", help="write the metrics of every step")
     parser.add_argument("--save", metavar="F.npz", help="save the run, to go on with it or rewind it")
@@ -39,7 +41,7 @@ def configure(parser: Parser) -> None:
 
 
 def _check_image(path: str) -> None:
-    from cla_tui.render.images import image_format
+    from cla_tui.render.image_files import image_format
 
     image_format(path)
 
@@ -108,7 +110,7 @@ class _Command:
                 if isinstance(run.model, Testable):
                     delivery.write_files()
                     with output.progress_bar("Testing") as progress:
-                        for so_far in run.model.testing(arguments.test_cases, None, progress):
+                        for so_far in run.model.testing(arguments.test_cases, run.timeline.jobs, progress):
                             self.test = so_far
             except InputError as error:  # from the user's own code
                 self.has_failed = True
@@ -155,7 +157,7 @@ def execute(arguments: argparse.Namespace) -> int:
     _check_options(arguments, saved, target)
     _check_files(arguments, saved, target)
     with output.progress_bar("Opening") as progress:
-        run = Run(saved, whole_history=arguments.history is not None, progress=progress)
+        run = Run(saved, whole_history=arguments.history is not None, jobs=job_count(arguments.jobs), progress=progress)
     del saved  # its arrays may be large
     is_asked = arguments.steps is not None or asks_for_steps(arguments.source, changes)
     is_hopeless = not is_asked and run.timeline.recipe.until(run.steps) == run.timeline.recipe.log and run.obstacle()

@@ -10,7 +10,6 @@ from cla_tui.cli.delivery import Delivery, NothingToWriteError, Output
 from cla_tui.cli.options import Parser, check_figure, check_outputs, overrides, split_pair
 from cla_tui.cli.sweep_report import print_report, write_plot
 from cla_tui.core.errors import InputError, quoted
-from cla_tui.core.parallel import JOBS
 from cla_tui.runs.sweeps.plan import RUNS, Sweep
 from cla_tui.runs.sweeps.summary import summarize
 from cla_tui.runs.sweeps.table import open_table
@@ -27,7 +26,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--curves", metavar="F.csv", help="write each combination's learning curve, and plot it too")
     parser.add_argument("--plot", metavar="F", help="write a figure, as PNG, SVG or PDF")
     parser.add_argument("--panel", metavar="NAME", help="put only this metric in the figure, or only the curves")
-    parser.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
+    parser.add_jobs()
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 

@@ -9,9 +9,6 @@ from cla_tui.core.panels import BLANK, EDGE, FAILED, RARE, Bars, Content, Diagra
 from cla_tui.core.types import Array
 from cla_tui.core.view import View
 from cla_tui.render.colors import TEXT, XTERM, TerminalAbilities, ink, look_up
-from cla_tui.render.image_files import image_format as image_format
-from cla_tui.render.image_files import write_animation as write_animation
-from cla_tui.render.image_files import write_image as write_image
 from cla_tui.render.networks import is_legible
 from cla_tui.render.stills import stacked, still_panels
 from cla_tui.render.viewport import Picture, Viewport, fitting, picture

@@ -26,8 +26,10 @@ SECONDS = Real(0.001, 10**8)
 class Run:
     """One run of a model. `cla_tui.Run` adds drawing to it."""
 
-    def __init__(self, saved: SavedRun, *, whole_history: bool = True, progress: Progress = no_progress) -> None:
-        self.timeline = Timeline(saved, whole_history=whole_history)
+    def __init__(
+        self, saved: SavedRun, *, whole_history: bool = True, jobs: int = 1, progress: Progress = no_progress
+    ) -> None:
+        self.timeline = Timeline(saved, whole_history=whole_history, jobs=jobs)
         self.go_to(saved.step, progress)
 
     def __repr__(self) -> str:
@@ -95,7 +97,7 @@ class Run:
         """The metrics of every step. A saved run has thinned its older ones, so those are replayed."""
         history = self.timeline.history
         if len(history.series.until(self.steps).steps) < self.steps:
-            replayed = Run(SavedRun(self.timeline.recipe, self.steps), progress=progress)
+            replayed = Run(SavedRun(self.timeline.recipe, self.steps), jobs=self.timeline.jobs, progress=progress)
             history = self.timeline.history = replayed.timeline.history
         return history.series.until(self.steps)
 
@@ -175,7 +177,9 @@ class Run:
 
     def test(self, cases: int | None = None, jobs: int | None = None) -> Evaluation:
         """Those rules, tested on fresh cases."""
-        return deque(self._testable().testing(cases, jobs, no_progress), maxlen=1)[0]
+        return deque(
+            self._testable().testing(cases, self.timeline.jobs if jobs is None else jobs, no_progress), maxlen=1
+        )[0]
 
     def save(self, path: str | Path) -> None:
         write_saved(path, self.timeline.saved())

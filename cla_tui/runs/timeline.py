@@ -19,9 +19,11 @@ _FIRST_SAVED_CHECKPOINT = 1000
 class Timeline:
     """The state at a step includes the events stamped with that step. Batch sizes never affect a result."""
 
-    def __init__(self, saved: SavedRun, *, whole_history: bool = False, memory: int = EARLIER_STATES_BYTES) -> None:
+    def __init__(
+        self, saved: SavedRun, *, whole_history: bool = False, memory: int = EARLIER_STATES_BYTES, jobs: int = 1
+    ) -> None:
         """The model starts as near to the saved step as a checkpoint allows. `memory` is for checkpoints, in bytes."""
-        self.recipe = saved.recipe
+        self.recipe, self.jobs = saved.recipe, jobs
         self.model = self._new_model()
         self.history = History(len(self.model.metrics), whole=whole_history)
         if saved.history:
@@ -47,7 +49,9 @@ class Timeline:
         return self.model.step
 
     def _new_model(self) -> Model[Parameters]:
-        return self.recipe.model(self.recipe.params, self.recipe.files)
+        model = self.recipe.model(self.recipe.params, self.recipe.files)
+        model.jobs = self.jobs
+        return model
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self._events, self._batch = checkpoint.events, 1
@@ -113,7 +117,7 @@ class Timeline:
 
     def follower(self) -> "Timeline":
         """A second model, for showing how the last step found things. It is headed for the step before this one."""
-        follower = self._follower = self._follower or Timeline(SavedRun(self.recipe), memory=0)
+        follower = self._follower = self._follower or Timeline(SavedRun(self.recipe), memory=0, jobs=self.jobs)
         follower.recipe, follower.checkpoints = self.recipe, self.checkpoints
         follower.head_for(self.step - 1)
         return follower

@@ -11,6 +11,8 @@ import pytest
 from PIL import Image
 
 import cla_tui
+from cla_tui.core.model import Model
+from cla_tui.core.parallel import job_count
 from cla_tui.runs.reproducing import as_command, as_preset
 from tests.conftest import EXAMPLES
 from tests.samples import PRESETS, queens, read_rows, write_graph, write_map
@@ -123,3 +125,14 @@ commands = "run consensus --save a.npz", "sweep consensus --vary beta=0,1 --runs
 sys.exit(max(execute(command.split()) for command in commands))
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_jobs_reach_the_model_and_a_sweeps_runs_take_one_each(cli, monkeypatch):
+    seen, advance = [], Model.advance
+    monkeypatch.setattr(Model, "advance", lambda model, count: seen.append(model.jobs) or advance(model, count))
+    for command in ("run consensus --jobs 3", "run consensus", "sweep consensus --runs 1"):
+        cli(f"{command} --steps 1")
+    run = cla_tui.load(jobs=5, width=1024, height=1024)  # too large for a checkpoint, so rewinding makes a new model
+    for step in (1, 0, 1):
+        run.go_to(step)
+    assert seen == [3, job_count(None), 1, 5, 5]

@@ -39,7 +39,7 @@ def _outcome(combination: int, recipe: Recipe, stops_at_obstacles: bool, with_cu
         curve.append(run.model.latest.copy())  # a run that has ended holds its last values
     row: Row = {"seed": run.seed, "step": run.steps, **run.metrics}
     if isinstance(run.model, Testable):
-        test = run.test(jobs=1)
+        test = run.test()
         row |= {"precision": test.precision, "solved": test.solved, "rules": str(run.rules)}
     elif run.solved is not None:
         row["solved"] = run.solved
