@@ -113,15 +113,25 @@ def test_seconds_stop_a_run_and_steps_repeat_it(cli):
 
 
 def test_the_commands_need_nothing_that_windows_lacks():
+    write_graph(2, [(1, 2)])
     script = """
 import os, signal, sys
 import numba, scipy.special, matplotlib.figure, plotext, platformdirs, multiprocessing.synchronize
-for module, names in ((os, "fork getuid sched_getaffinity"), (signal, "SIGHUP SIGWINCH SIGTSTP SIGPIPE")):
+lacking = {os: "fork getuid geteuid nice sched_getaffinity setpriority", signal: "SIGHUP SIGWINCH SIGTSTP SIGPIPE"}
+for module, names in lacking.items():
     for name in names.split():
         delattr(module, name)
 sys.modules.update(dict.fromkeys(["termios", "tty", "fcntl", "resource"]))
 from cla_tui.cli.main import execute
-commands = "run consensus --save a.npz", "sweep consensus --vary beta=0,1 --runs 2 --jobs 1", "trace --rules 30 --start 010"
+commands = [
+    "presets",
+    "run consensus --save a.npz --plot a.png",
+    "run graph.col --steps 9 --set actions=9",
+    "sweep consensus --vary beta=0,1 --runs 2 --jobs 1",
+    "trace --rules 30 --start 010",
+    "evaluate density --rules 232 --test-cases 9",
+    "search sync --set cells=7 --rounds 1",
+]
 sys.exit(max(execute(command.split()) for command in commands))
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -112,7 +112,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(monkeypatch):
     Path("a.npz").write_text("old")
     run = cla_tui.load()
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(cla_tui.InputError, match="Cannot write a.npz: No space left"):
+    with pytest.raises(cla_tui.InputError, match=r"Cannot write a\.npz: No space left"):
         run.save("a.npz")
     assert [path.read_text() for path in Path().iterdir()] == ["old"]
 
