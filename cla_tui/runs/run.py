@@ -21,6 +21,7 @@ from cla_tui.runs.storage.saved import BRUSH_SIZE, SavedRun, write_saved
 from cla_tui.runs.timeline import Timeline
 
 SECONDS = Real(0.001, 10**8)
+_BATCH_SECONDS = 0.05  # no key waits for it, and a large grid stays in cache only within a batch
 
 
 class Run:
@@ -73,8 +74,8 @@ class Run:
         step, limit = STEPS.check("step", step), math.inf if seconds is None else SECONDS.check("seconds", seconds)
         with holding_interrupts() as interrupted:  # so that Ctrl+C leaves a whole step
             self.timeline.head_for(step)
-            first, began = self.steps, 0.0
-            while self.steps < step and not interrupted() and self.timeline.advance(step - self.steps):
+            first, began, aim = self.steps, 0.0, min(_BATCH_SECONDS, limit / 20)
+            while self.steps < step and not interrupted() and self.timeline.advance(step - self.steps, aim):
                 began = began or time.monotonic()  # not before, because the first step may have had to compile
                 spent = (time.monotonic() - began) / limit
                 progress(min(max((self.steps - first) / (step - first), spent), 1))

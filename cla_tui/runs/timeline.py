@@ -11,7 +11,7 @@ from cla_tui.runs.history import History
 from cla_tui.runs.recipe import Event, Paint, Recipe
 from cla_tui.runs.storage.saved import EARLIER_STATES_BYTES, SavedRun
 
-_BATCH_SECONDS = 0.008  # long enough that Python's share is small, short enough that keys feel instant
+_BRIEF_SECONDS = 0.008  # long enough that Python's share is small, short enough that keys feel instant
 _LARGEST_BATCH = 1 << 15
 _FIRST_SAVED_CHECKPOINT = 1000
 
@@ -34,7 +34,7 @@ class Timeline:
         size, stored = state_bytes(self.model), [c for c in saved.checkpoints if c.fits(self.model)]
         if len(stored) < len(saved.checkpoints) and not saved.is_migrated:
             raise InputError("The saved run is damaged: its state does not match its parameters.")
-        self._checkpoint_seconds = max(_BATCH_SECONDS, size * 5e-9)  # copying stays under a tenth of the time
+        self._checkpoint_seconds = max(_BRIEF_SECONDS, size * 5e-9)  # copying stays under a tenth of the time
         self.checkpoints = Checkpoints(memory // size)
         if self.checkpoints.room > 2:
             self.checkpoints.add(Checkpoint.of(self.model, 0), 0)
@@ -70,8 +70,8 @@ class Timeline:
         while self._events < len(self.recipe.log) and self.recipe.log[self._events].step <= self.step:
             self._apply(self.recipe.log[self._events])
 
-    def advance(self, most: float) -> int:
-        """Take one batch of steps, a few milliseconds' worth, and say how many. It is 0 only at the end."""
+    def advance(self, most: float, aim: float = _BRIEF_SECONDS) -> int:
+        """Take one batch of steps, about `aim` seconds' worth, and say how many. It is 0 only at the end."""
         count = int(min(most, self._batch))
         if self._events < len(self.recipe.log):
             count = min(count, self.recipe.log[self._events].step - self.step)
@@ -84,7 +84,7 @@ class Timeline:
         seconds = time.perf_counter() - began
         if rows.size:
             self.history.record(self.step, rows)
-            self._batch = int(min(max(len(rows) * _BATCH_SECONDS / seconds, 1), 16 * self._batch, _LARGEST_BATCH))
+            self._batch = int(min(max(len(rows) * aim / seconds, 1), 16 * self._batch, _LARGEST_BATCH))
             self._unsaved_seconds += seconds
         if self._unsaved_seconds >= self._checkpoint_seconds and self.checkpoints.room:
             self.checkpoints.add(Checkpoint.of(self.model, self._events), self.step)
