@@ -88,7 +88,7 @@ def test_keys_move_together(cli):
 
 
 def test_a_key_needs_to_matter_to_only_one_combination(cli):
-    assert cli(f"{QUICK} --vary scheme=linear,tsetlin --set depth=5 --runs 1").status == 0
+    assert "depth=5" in cli(f"{QUICK} --vary scheme=linear,tsetlin --set depth=5 --runs 1").out
     assert "no effect" in cli(f"{QUICK} --vary alpha=0.1,0.2 --set depth=5 --runs 1").err
 
 

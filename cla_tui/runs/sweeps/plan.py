@@ -49,9 +49,10 @@ class Sweep:
         return [*self.varied(0), *self.results()]
 
     def shared_values(self) -> dict[str, Any]:
-        """The parameters that all runs have, with the range of seeds."""
-        first, *others = (recipe.values() for recipe in self.recipes)
-        shared = {key: value for key, value in first.items() if all(its.get(key) == value for its in others)}
+        """The parameters that are the same in all the runs that use them, with the range of seeds."""
+        used = [recipe.values() for recipe in self.recipes]
+        shared = {key: value for its in used for key, value in its.items() if key not in self.keys}
+        shared = {key: value for key, value in shared.items() if all(its.get(key, value) == value for its in used)}
         return shared | {"seed": f"{self.seeds[0]} to {self.seeds[-1]}"}
 
     def from_seed(self, seed: int) -> "Sweep":
