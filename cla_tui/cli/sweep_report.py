@@ -66,8 +66,12 @@ def write_plot(path: str, table: SweepTable, panel: str | None) -> None:
     means = {m: rows[:, :3] for m, rows in summarize(sweep, table.rows())[1].items() if panel in (None, m.name)}
     names = [metric.name for metric in recipe.model.metrics]
     charted = recipe.model.view(recipe.params, recipe.params.steps).charted(recipe.params)
-    column = names.index(charted[0]) if charted else 0
     curves = table.curves() if panel in (None, "curves") else {}
+    column = min(  # the first charted metric with the fewest gaps: a path has no length until it is found
+        map(names.index, charted),
+        key=lambda at: sum(np.isnan(curve.figures[..., at]).sum() for curve in curves.values()),
+        default=0,
+    )
     bands = {at: Band(curve.steps, *curve.figures[1:, :, column]) for at, curve in curves.items()}
     curved = recipe.model.step_name, recipe.model.metrics[column]
     write(path, sweep_figure(values if panel is None else {}, _axis_values(sweep), means, bands, *curved))

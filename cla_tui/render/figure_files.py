@@ -1,6 +1,7 @@
 """What all figures share: their style, their caption and their files. matplotlib loads slowly, so only when used."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping
@@ -74,11 +75,20 @@ def new_figure(width: float, height: float, values: Mapping[str, Any], *, is_con
     return figure
 
 
-def label_values(axis: Any, metric: Metric) -> None:
-    """The numbers along an axis that shows a metric."""
-    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+def label_of(metric: Metric) -> str:
+    return metric.name.replace("_", " ")
 
-    axis.set_major_formatter(PercentFormatter(1) if metric.is_share else StrMethodFormatter("{x:,.10g}"))
+
+def label_values(axis: Any, metric: Metric) -> None:
+    """The numbers along an axis that shows a metric, once its data is drawn. It gets none that the metric cannot be."""
+    lowest = 0 if axis.get_data_interval()[0] >= 0 else -math.inf
+
+    def text(value: float, place: int) -> str:
+        if not lowest <= round(value, 9) <= (1 if metric.is_share else math.inf):
+            return ""
+        return f"{round(value * 100, 7) + 0:g}%" if metric.is_share else f"{round(value, 9) + 0:,.10g}"
+
+    axis.set_major_formatter(text)
 
 
 def label_steps(axes: Any, step_name: str) -> None:

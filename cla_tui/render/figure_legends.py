@@ -10,20 +10,22 @@ from cla_tui.core.types import Array
 from cla_tui.render.colors import pixels
 
 _BAR, _BAR_ROOM, _KEY_ROW = 0.11, 0.36, 0.17  # inches
-_START = 0, 190, 230
+_START, _REWARD, _PENALTY = (0, 190, 230), (221, 238, 228), (200, 35, 55)
 _LETTERS_A_ROW = 44
 _MOST_SWATCHES = 2  # more codes than this make a bar
 
 
 def paper_pixels(codes: Array, kind: Kind) -> Array:
-    """Red, green and blue bytes. What is blank is white, as the page is, so the start cannot be."""
+    """Red, green and blue bytes. The page is white: so is what is blank, and what should recede is pale."""
     colors = pixels(codes, kind)
     colors[codes == BLANK] = 255
     colors[codes == START] = _START
+    if kind is Kind.SCORE:
+        colors[codes == 0], colors[codes == 1] = _PENALTY, _REWARD
     return colors
 
 
-def _below(axes: Any) -> Any:
+def below(axes: Any) -> Any:
     """Across, the share of the axes' width. Upward, inches from their bottom."""
     from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
@@ -34,7 +36,7 @@ def _below(axes: Any) -> Any:
 def _bar(axes: Any, depth: float, colors: Array, labels: Sequence[str]) -> None:
     """One label goes in the middle, and two at the ends."""
     height = min(_BAR * len(colors), 2 * _BAR)
-    bar = axes.inset_axes((0.06, -depth - height, 0.88, height), transform=_below(axes))
+    bar = axes.inset_axes((0.06, -depth - height, 0.88, height), transform=below(axes))
     bar.imshow(colors, aspect="auto", interpolation="nearest", extent=(0, 1, 0, 1))
     bar.set_yticks([])
     bar.set_xticks([0.5] if len(labels) == 1 else [0, 1], labels, fontsize=8)
@@ -90,5 +92,5 @@ def draw_legend(axes: Any, legend: Legend, kind: Kind, shown: Array, depth: floa
             _bar(axes, depth, paper_pixels(np.array([part.codes]), kind), (part.label,))
         depth += _BAR_ROOM
     if keys:
-        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -depth), "bbox_transform": _below(axes)}
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -depth), "bbox_transform": below(axes)}
         axes.legend(**swatches(keys, kind), **place, ncols=across, borderpad=0, borderaxespad=0)

@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 
 from cla_tui.core.metrics import Metric
-from cla_tui.core.panels import BLANK, FAILED, Bars, Content, Diagram, Kind, Layer, Network, Plot, Table
+from cla_tui.core.panels import BLANK, FAILED, Bars, Content, Diagram, Key, Kind, Layer, Legend, Network, Plot, Table
 from cla_tui.core.types import Array
 from cla_tui.render.figure_files import CURVE_COLORS, label_values
-from cla_tui.render.figure_legends import completed, draw_legend, paper_pixels
+from cla_tui.render.figure_legends import completed, draw_legend, legend_height, paper_pixels
 from cla_tui.render.images import whole
 from cla_tui.render.networks import is_legible
+from cla_tui.render.viewport import Picture
 
 AXIS_ROOM = 0.48  # inches for the numbers and the name under an axis
+_FRAME_ROOM = 0.12
 _PIXELS = 1200
 _MOST_ROWS = 12
 _MOST_VECTOR_MARKS = 5000
@@ -26,9 +28,30 @@ def _whole_numbers(axes: Any, across: int = 6) -> None:
         axis.set_major_locator(MaxNLocator(count, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
+def _picture(layer: Layer) -> Picture:
+    return whole(layer, min(layer.width, _PIXELS), min(layer.height, _PIXELS) if layer.first_step is None else _PIXELS)
+
+
+def _network_legend(network: Network) -> Legend:
+    is_listed = any(FAILED in part.codes for part in network.legend)
+    return (*network.legend, Key((FAILED,) * (len(network.marked) > 0 and not is_listed), "clash"))
+
+
+def room_below(content: Content | None) -> float:
+    """In inches, for the axis and the legend. None stands for the chart."""
+    match content:
+        case Layer():
+            shown = _picture(content)
+            return AXIS_ROOM + legend_height(completed(shown.legend, content.kind, shown.codes))
+        case Network():
+            return _FRAME_ROOM + legend_height(_network_legend(content))
+        case Diagram():
+            return AXIS_ROOM + legend_height(content.legend)
+    return AXIS_ROOM if content else 2 * AXIS_ROOM
+
+
 def _draw_layer(axes: Any, layer: Layer, step_name: str) -> str:
-    scrolls = layer.first_step is not None
-    shown = whole(layer, min(layer.width, _PIXELS), _PIXELS if scrolls else min(layer.height, _PIXELS))
+    scrolls, shown = layer.first_step is not None, _picture(layer)
     top, width = (layer.first_step or 0) + shown.top - 0.5, shown.codes.shape[1] * shown.scale.shrink
     height = len(shown.codes) * shown.scale.downward(layer).shrink
     if shown.codes.size:
@@ -75,7 +98,8 @@ def _draw_network(axes: Any, network: Network) -> str:
     plain_edges = network.edges if is_whole else network.edges[:0]
     faintness = min(max(12 / max(len(plain_edges), 1) ** 0.5, 0.12), 0.8)
     clash = paper_pixels(np.array([FAILED]), network.kind)[0] / 255
-    for edges, color, width in ((plain_edges, (0.3, 0.3, 0.35, faintness), 0.5), (network.marked, clash, 1.2)):
+    boldness = min(max(8 / max(len(network.marked), 1) ** 0.5, 0.25), 1.2)
+    for edges, color, width in ((plain_edges, (0.3, 0.3, 0.35, faintness), 0.5), (network.marked, clash, boldness)):
         is_many = len(edges) > _MOST_VECTOR_MARKS
         lines = LineCollection(list(network.places[edges]), colors=[color], linewidths=0.2 if is_many else width)
         axes.add_collection(lines).set_rasterized(is_many)
@@ -90,7 +114,7 @@ def _draw_network(axes: Any, network: Network) -> str:
         rasterized=nodes > _MOST_VECTOR_MARKS,
     )
     axes.set(xlim=(-0.04, 1.04), ylim=(1.04, -0.04), xticks=[], yticks=[], aspect="equal")
-    draw_legend(axes, network.legend, network.kind, network.codes, 0.12)
+    draw_legend(axes, _network_legend(network), network.kind, network.codes, _FRAME_ROOM)
     return "" if is_whole else "most edges left out"
 
 
@@ -137,4 +161,4 @@ def draw_content(axes: Any, content: Content, title: str, step_name: str) -> Non
             axes.set_xticks(places[::stride], content.labels[::stride])
             _frame_shares(axes)
             axes.set_ylim(0, 1)
-    axes.set_title(f"{title} ({framing})" if framing else title)
+    axes.set_title(f"{title}\n({framing})" if framing else title)

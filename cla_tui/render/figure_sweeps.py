@@ -10,7 +10,7 @@ from cla_tui.core.errors import plain
 from cla_tui.core.metrics import Metric
 from cla_tui.core.parameters import spelled
 from cla_tui.core.types import Array
-from cla_tui.render.figure_files import CURVE_COLORS, house_style, label_steps, label_values, new_figure
+from cla_tui.render.figure_files import CURVE_COLORS, house_style, label_of, label_steps, label_values, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,8 +49,8 @@ def _places(axes: Any, values: Sequence[Any]) -> tuple[Array, bool]:
     """Where values go across, and whether they are numbers. Crowded ones get a log scale, or else even spacing."""
     if are_numbers := all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
         places = np.array(values, float)
-        if np.diff(np.sort(places)).min(initial=np.inf) * max(15, 2 * len(places)) > np.ptp(places):
-            if len(values) <= _MOST_TICKS and len(set(np.diff(np.sort(places)).round(9))) == 1:
+        if np.diff(np.sort(places)).min(initial=np.inf) * max(8, 2 * len(places)) > np.ptp(places):
+            if len(values) <= _MOST_TICKS:
                 axes.set_xticks(values, list(map(_text, values)))
             return places, True
         if places.min() > 0:
@@ -75,7 +75,7 @@ def _draw_lines(axes: Any, name: str, values: Sequence[Any], lines: Mapping[str,
         style = {"color": CURVE_COLORS[number], "markersize": 4, "linewidth": 1, "capsize": 2, "label": label}
         errors = np.abs(rows[order, 1:] - rows[order, :1]).T
         axes.errorbar(places[order] + shift, rows[order, 0], errors, fmt="os^D"[number] + "-" * are_numbers, **style)
-    axes.set(xlabel=name, ylabel=metric.name)
+    axes.set(xlabel=name, ylabel=label_of(metric))
     axes.grid(alpha=0.3)
     label_values(axes.yaxis, metric)
 
@@ -85,7 +85,7 @@ def _draw_heat_map(axes: Any, varied: Varied, means: Array, metric: Metric) -> N
     image = axes.imshow(means.T, origin="lower", aspect="auto", cmap="viridis", interpolation="none")
     _name_places(axes.xaxis, columns)
     _name_places(axes.yaxis, rows)
-    axes.set(xlabel=across, ylabel=up, title=f"Mean {metric.name}")
+    axes.set(xlabel=across, ylabel=up, title=f"Mean {label_of(metric)}")
     label_values(axes.figure.colorbar(image, ax=axes).ax.yaxis, metric)
 
 
@@ -115,7 +115,7 @@ def _draw_curves(axes: Any, varied: Varied, bands: Mapping[int, Band], step_name
         axes.fill_between(band.steps, band.low, band.high, color=color, alpha=0.18 if is_few else 0.08, linewidth=0)
         axes.plot(band.steps, band.median, color=color, linewidth=1.2, label=labels[at])
     some = f" ({len(shown)} of {len(bands)} combinations)" if len(shown) < len(bands) else ""
-    axes.set(ylabel=metric.name, title=f"Median, with the 10th to 90th percentile of the seeds{some}")
+    axes.set(ylabel=label_of(metric), title=f"Median, with the 10th to 90th percentile of the seeds{some}")
     axes.set_xlim(0, max(band.steps.max(initial=1) for band in bands.values()))
     axes.grid(alpha=0.3)
     label_steps(axes, step_name)

@@ -1,5 +1,6 @@
 """A run as a figure that is fit for a paper."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,23 +9,32 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from cla_tui.core.errors import InputError, quoted
-from cla_tui.core.panels import Content, Diagram, Key, Kind, Layer, Legend, Network, Table
+from cla_tui.core.panels import Content, Diagram, Key, Kind, Layer, Legend, Table
 from cla_tui.core.parameters import Parameters
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Panel, View
-from cla_tui.render.figure_files import CURVE_COLORS, house_style, label_steps, label_values, new_figure, write
-from cla_tui.render.figure_legends import legend_height, paper_pixels, swatches
-from cla_tui.render.figure_panels import AXIS_ROOM, draw_case, draw_content
+from cla_tui.render.figure_files import (
+    CURVE_COLORS,
+    house_style,
+    label_of,
+    label_steps,
+    label_values,
+    new_figure,
+    write,
+)
+from cla_tui.render.figure_legends import below, paper_pixels, swatches
+from cla_tui.render.figure_panels import AXIS_ROOM, draw_case, draw_content, room_below
 from cla_tui.render.stills import still_panels
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CHART = "chart"
-_SIDE, _GAP, _TITLE_ROOM, _CHART_HEIGHT = 2.6, 0.7, 0.35, 2.0  # inches
+_SIDE, _GAP, _TITLE_ROOM, _CHART_HEIGHT = 2.6, 0.7, 0.55, 2.0  # inches
 _COLUMNS = 3
 _CASES_A_ROW = 6
-_MOST_MARKS = 20
+_MOST_MARKS, _FEW_POINTS = 20, 30
+_DASHES = "--", "-.", ":", (0, (8, 2)), (0, (5, 1.5, 1, 1.5, 1, 1.5))
 
 
 class Past(NamedTuple):
@@ -54,16 +64,16 @@ def chosen_panel(view: type[View[Any, Any]], params: Parameters, name: str | Non
 def _draw_chart(axes: Any, view: View[Any, Any], past: Past) -> None:
     model, names = view.model, [metric.name for metric in view.model.metrics]
     metrics = [model.metrics[names.index(name)] for name in view.charted(model.params)]
-    other = axes.twinx() if len({metric.is_share for metric in metrics}) > 1 else None
+    sides = {kind: axes.twinx() if at else axes for at, kind in enumerate({its.is_share: None for its in metrics})}
     curves = []
     for number, metric in enumerate(metrics):
-        its_axes = axes if metric.is_share == metrics[0].is_share or other is None else other
         values = past.rows[:, names.index(metric.name)]
-        style = {"marker": "o" if np.isfinite(values).sum() < 30 else "", "markersize": 3, "linewidth": 1.1}
-        curves += its_axes.plot(past.steps, values, color=CURVE_COLORS[number], label=metric.name, **style)
-        its_axes.set_ylabel(", ".join(its.name for its in metrics if its.is_share == metric.is_share))
-        label_values(its_axes.yaxis, metric)
-    for reference, dashes in zip(view.references(), ("--", "-.", ":"), strict=False):
+        style: Any = (
+            {"marker": "o", "markersize": 3, "clip_on": False} if np.isfinite(values).sum() < _FEW_POINTS else {}
+        )
+        style |= {"color": CURVE_COLORS[number], "linewidth": 1.1, "label": label_of(metric)}
+        curves += sides[metric.is_share].plot(past.steps, values, **style)
+    for reference, dashes in zip(view.references(), itertools.cycle(_DASHES), strict=False):
         label = f"{reference.label} ({metrics[0].text(reference.value)})"
         curves.append(axes.axhline(reference.value, color="0.3", linestyle=dashes, linewidth=0.9, label=label))
     for step, label in past.marks[-_MOST_MARKS:]:
@@ -73,8 +83,13 @@ def _draw_chart(axes: Any, view: View[Any, Any], past: Past) -> None:
     axes.set(title=view.chart_title, xlim=(0, max(model.step, 1)))
     axes.grid(alpha=0.3)
     label_steps(axes, model.step_name)
+    for is_share, side in sides.items():
+        alike = [metric for metric in metrics if metric.is_share == is_share]
+        side.set_ylabel(", ".join(map(label_of, alike)))
+        label_values(side.yaxis, alike[0])
     if len(curves) > 1:
-        (other or axes).legend(handles=curves, loc="best", framealpha=0.85, edgecolor="none")
+        under = {"loc": "upper center", "bbox_to_anchor": (0.5, -AXIS_ROOM), "bbox_transform": below(axes)}
+        axes.legend(handles=curves, **under, ncols=min(len(curves), 4), frameon=False, borderaxespad=0, fontsize=8)
 
 
 def _draw(axes: Any, slot: _Slot, view: View[Any, Any], past: Past) -> None:
@@ -110,16 +125,13 @@ def _slots(view: View[Any, Any]) -> dict[Panel, _Slot]:
     return {panel: _slot(panel, _with_keys(its, list(contents.values()))) for panel, its in contents.items()}
 
 
-def _room_below(slot: _Slot) -> float:
-    legend = slot.content.legend if isinstance(slot.content, Layer | Diagram | Network) else ()
-    return (0.12 if isinstance(slot.content, Network) else AXIS_ROOM) + legend_height(legend) + 0.2
-
-
 def _laid_out(rows: list[list[_Slot]], values: Mapping[str, Any], view: View[Any, Any], past: Past) -> "Figure":
     """Placed by hand, as a layout engine would shrink each panel by the size of its own legend."""
     columns = max(sum(slot.span for slot in row) for row in rows)
     tall = [max(slot.height for slot in row) for row in rows]
-    heights = [_TITLE_ROOM + most + max(map(_room_below, row)) for most, row in zip(tall, rows, strict=True)]
+    heights = [
+        _TITLE_ROOM + most + max(room_below(slot.content) for slot in row) for most, row in zip(tall, rows, strict=True)
+    ]
     with house_style():
         figure, top = new_figure(columns * (_SIDE + _GAP) + _GAP, sum(heights), values), sum(heights)
         inches = np.tile(figure.get_size_inches(), 2)

@@ -1,5 +1,6 @@
 """Figures of runs and of sweeps."""
 
+import itertools
 import os
 import subprocess
 from pathlib import Path
@@ -112,3 +113,26 @@ def test_a_figure_is_written_whatever_matplotlib_is_set_to():
     words = "sweep consensus --vary beta=0,0.1 --runs 2 --jobs 1 --curves c.csv --plot a.svg --panel curves"
     subprocess.run([*APP, *words.split()], env=env, check=True)
     assert "10th to 90th percentile" in Path("a.svg").read_text()
+
+
+@pytest.mark.parametrize("preset", ["density", "pathfinding", "communities"])
+def test_no_panel_runs_into_another_or_off_the_page(preset):
+    figure = stepped(preset, 200).plot()
+    figure.draw_without_rendering()
+    boxes = list({axes.get_position().bounds: axes.get_tightbbox() for axes in figure.axes[::-1]}.values())
+    assert len(boxes) > 2
+    assert not [pair for pair in itertools.combinations(boxes, 2) if pair[0].fully_overlaps(pair[1])]
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+def test_an_axis_of_shares_is_not_numbered_past_100_percent():
+    metric = Metric("rewarded", "")
+    figure = sweep_figure({}, {"beta": [0.001, 0.01, 0.1]}, {metric: np.ones((3, 3))}, {}, "Epoch", metric)
+    figure.draw_without_rendering()
+    labels = [label.get_text() for label in figure.axes[0].get_yticklabels() if label.get_text()]
+    assert (labels[-1], figure.axes[0].get_xscale()) == ("100%", "log")
+
+
+def test_the_curve_of_a_sweep_is_of_a_metric_that_every_step_has(cli):
+    cli("sweep pathfinding --runs 2 --jobs 1 --curves c.csv --plot a.svg --panel curves")
+    assert "<!-- reached -->" in Path("a.svg").read_text()
