@@ -9,7 +9,7 @@ import numpy as np
 
 from cla_tui.core.types import Array
 from cla_tui.evolving.algorithms.cellular import copy_tables
-from cla_tui.evolving.algorithms.variations import DRAWS, vary_ring
+from cla_tui.evolving.algorithms.variations import DRAWS, Vary, differ, vary_ring, vary_torus
 from cla_tui.evolving.engine.scoring import deal_kernel, play_kernel
 from cla_tui.evolving.engine.ticking import BLOCK, new_program, write_program
 from cla_tui.evolving.engine.workspace import SOLVED, Mark, ScoringWorkspace
@@ -56,7 +56,7 @@ def _merit_kernel(mark: Mark) -> Callable[[ScoringWorkspace, Array, Array], floa
 
 
 @cache
-def _wander_kernel(mark: Mark) -> Callable[[ScoringWorkspace, _Walk, int, int, float], None]:
+def _wander_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk, int, int, float], None]:
     merit = _merit_kernel(mark)
 
     @kernel
@@ -65,7 +65,8 @@ def _wander_kernel(mark: Mark) -> Callable[[ScoringWorkspace, _Walk, int, int, f
         while effort > 0:
             attempt += 1
             fill_shares(substream(key, attempt), walk.draws)
-            if not vary_ring(walk.tables, walk.trial, walk.draws):
+            vary(walk.tables, walk.trial, walk.draws, workspace.width)
+            if not differ(walk.tables, walk.trial):
                 continue
             write_program(walk.trial, walk.program)
             # Three draws make a tail like Metropolis's without a logarithm, whose last bit differs between machines.
@@ -87,7 +88,8 @@ def _wander_kernel(mark: Mark) -> Callable[[ScoringWorkspace, _Walk, int, int, f
 
 class Annealing:
     def __init__(self, task: Compiled, space: Space, tables: Array, key: int, blocks: int) -> None:
-        self._mark, self._workspace = task.mark, task.workspace()
+        self._wander = _wander_kernel(task.mark, vary_torus if space.is_torus else vary_ring)
+        self._workspace = task.workspace()
         workspace, program = self._workspace, new_program(tables, space.height)
         cases = aligned_zeros((blocks, task.cells + len(workspace.answers), LANES), np.uint32)
         merits, self.tables = np.zeros((2, blocks)), tables.copy()
@@ -99,4 +101,4 @@ class Annealing:
 
     def wander(self, key: int, effort: int, temperature: float) -> None:
         """Try changes until `effort` blocks have been run. Most are bad enough to be dropped after the first block."""
-        _wander_kernel(self._mark)(self._workspace, self._walk, key, effort, temperature)
+        self._wander(self._workspace, self._walk, key, effort, temperature)

@@ -1,10 +1,16 @@
 """The changes that annealing tries."""
 
+from collections.abc import Callable
+
 from cla_tui.core.types import Array
 from cla_tui.evolving.algorithms.cellular import copy_tables
 from cla_tui.kernels.jit import inlined
 
 _FLIPPED_CELLS, _FLIPPED_BITS, DRAWS = 6, 10, 14  # where these begin among a variation's random draws, and the end
+BY_RULE, FLIP = 0.25, 0.65
+
+Vary = Callable[[Array, Array, Array, int], None]
+"""Given tables, a trial to fill, random draws and the width of the space."""
 
 
 @inlined
@@ -37,8 +43,8 @@ def _mirrored(entry: int, size: int) -> int:
 
 
 @inlined
-def vary_ring(tables: Array, trial: Array, draws: Array) -> bool:
-    """Make `trial` a variation of `tables`, and say whether it differs. The tasks look the same in a mirror."""
+def vary_ring(tables: Array, trial: Array, draws: Array, width: int) -> None:
+    """Make `trial` a variation of `tables`. The tasks look the same in a mirror."""
     cells, size = tables.shape
     kind, reach, spread, detail = draws[0], draws[5], draws[6], draws[7]
     first, source = _place(tables, draws[1], draws[2]), _place(tables, draws[3], draws[4])
@@ -66,8 +72,62 @@ def vary_ring(tables: Array, trial: Array, draws: Array) -> bool:
                 trial[(first + step) % cells, entry] = (
                     1 - tables[(source + length - step) % cells, _mirrored(entry, size)]
                 )
-    for cell in range(cells):
-        for entry in range(size):
-            if trial[cell, entry] != tables[cell, entry]:
-                return True
+
+
+@inlined
+def _side(draw: float, size: int) -> int:
+    """Of a patch: often one cell or all the way around, which make stripes."""
+    return 1 if draw < 0.35 else size if draw > 0.65 else 1 + int((draw - 0.35) / 0.3 * size)
+
+
+@inlined
+def _turned(entry: int, turn: int) -> int:
+    """A torus's neighborhood in a mirror, or along its diagonal, or with 0 and 1 exchanged, by the bits of `turn`."""
+    north, west, east, south = entry >> 4 & 1, entry >> 3 & 1, entry >> 1 & 1, entry & 1
+    if turn & 1:
+        west, east = east, west
+    if turn & 2:
+        north, south = south, north
+    if turn & 4:
+        north, west, east, south = west, north, south, east
+    return (north << 4 | west << 3 | entry & 4 | east << 1 | south) ^ 31 * (turn >> 3)
+
+
+@inlined
+def vary_torus(tables: Array, trial: Array, draws: Array, width: int) -> None:
+    """One cell counts for little here, so most changes are to a patch, or to every cell that has some rule."""
+    cells, size = tables.shape
+    height, kind = cells // width, draws[0]
+    first, source = int(draws[1] * cells), int(draws[2] * cells)
+    across, down, by_rule = _side(draws[3], width), _side(draws[4], height), draws[5] < BY_RULE
+    flips, turn = 1 + int(draws[6] * draws[6] * 3), int(draws[7] * 16)
+    shift_x, shift_y = int(draws[8] * 3) - 1, int(draws[9] * 3) - 1
+    if by_rule:
+        across, down = width, height
+    copy_tables(tables, trial)
+    for step in range(across * down):
+        x, y = (first + step % across) % width, (first // width + step // across) % height
+        cell = y * width + x
+        if by_rule and draws[5] > BY_RULE / 4 and not _same_rule(tables, cell, first):
+            continue
+        if kind < FLIP:
+            for flip in range(flips):
+                trial[cell, int(draws[_FLIPPED_BITS + flip] * size)] ^= 1
+        elif kind < FLIP + 0.1:  # a rule that does the same in another direction
+            for entry in range(size):
+                trial[cell, entry] = tables[source, _turned(entry, turn)] ^ turn >> 3
+        else:  # spread one rule, or slide the patch by a cell
+            origin = source if kind < (1.1 + FLIP) / 2 else (y + shift_y) % height * width + (x + shift_x) % width
+            for entry in range(size):
+                trial[cell, entry] = tables[origin, entry]
+
+
+@inlined
+def differ(tables: Array, trial: Array) -> bool:
+    for cell in range(len(tables)):
+        changes = 0
+        for entry in range(tables.shape[1]):
+            changes |= trial[cell, entry] ^ tables[cell, entry]
+        if changes:
+            return True
     return False
