@@ -1,4 +1,4 @@
-"""Sets numba up for our kernels. All use of its private API is here and in `simd_lowering`."""
+"""Sets numba up for our kernels. All use of its private API is here, in `parts` and in `simd_lowering`."""
 
 import hashlib
 import inspect
@@ -21,6 +21,7 @@ from numba.core import caching, compiler, serialize
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import replacing
+from cla_tui.kernels.parts import PartCompiler
 
 _PACKAGE = Path(__file__).parent.parent
 _USER = os.geteuid() if os.name == "posix" else 0
@@ -108,6 +109,7 @@ def _dispatcher(function: Callable[..., Any], callable_from_python: bool) -> Any
         no_cfunc_wrapper=True,
         no_cpython_wrapper=not callable_from_python,
         forceinline=not callable_from_python,
+        pipeline_class=compiler.Compiler if callable_from_python else PartCompiler,
     )(function)
     if callable_from_python:
         compiled._cache = _KernelCache(function)

@@ -21,8 +21,10 @@ class _Kernel:
 
     @property
     def _numba_type_(self) -> Any:
-        """Lets one kernel call another."""
-        return self._dispatcher._numba_type_
+        """Lets one kernel call another, which is then compiled into it."""
+        from cla_tui.kernels.compiler import dispatcher
+
+        return dispatcher(self._function, callable_from_python=False)._numba_type_
 
     def __call__(self, *arguments: Any) -> Any:
         return self._dispatcher(*arguments)

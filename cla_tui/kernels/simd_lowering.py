@@ -141,6 +141,7 @@ _arithmetic("truediv", "", "fdiv")
 _arithmetic("and", "and_")
 _arithmetic("or", "or_")
 _arithmetic("xor", "xor")
+_arithmetic("lshift", "shl")
 _arithmetic("rshift", "lshr")
 for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _comparison(getattr(operator, _name), _symbol)
