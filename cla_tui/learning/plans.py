@@ -20,7 +20,7 @@ from cla_tui.kernels.simd import BYTE_LANES
 
 _CACHE_BYTES = 640 << 10  # of cells in use at a time: most of a core's own cache
 THREAD_BYTES = 6 << 20  # the least that a thread should go through between two meetings
-_MOST_EPOCHS = 16
+_FEWEST_EPOCHS, _MOST_EPOCHS = 8, 16  # at a time: fewer wait for memory, even if they fit the cache better
 
 
 class Plan(NamedTuple):
@@ -63,7 +63,10 @@ def plan(
     length, room = end - begin, cache_bytes // cell_bytes
     if length <= room or length < 6 * reach:
         return whole(begin, end)
-    epochs = max(min(most_epochs, _MOST_EPOCHS, room * 3 // 4 // max(2 * reach, 1), length // max(8 * reach, 1)), 1)
+    epochs = most_epochs
+    if reach:  # each epoch trails the one before by two reaches
+        fitting = max(room * 3 // 4 // (2 * reach), _FEWEST_EPOCHS)
+        epochs = max(min(epochs, fitting, length // (8 * reach)), 1)
     least = max((4 * epochs + 2) * reach + BYTE_LANES, THREAD_BYTES // (cell_bytes * epochs))  # cells in a stretch
     count = max(min(jobs, length // least), 1)
     band = max(room // 4 // BYTE_LANES, 1) * BYTE_LANES
@@ -97,7 +100,7 @@ def follow(planned: Callable[[int], Plan], run: Runner, tallies: Array) -> Array
     """Fills a row of tallies an epoch, and gives the rows that ran. `planned` gives a plan for at most so many."""
     done = 0
     while left := len(tallies) - done:
-        epochs, stretches, wedges = planned(left)
+        epochs, stretches, wedges = planned(min(left, _MOST_EPOCHS))
         if len(stretches) == 1:
             rows = tallies[done : len(tallies) - left % epochs]
             solved_at = run(np.concatenate([*stretches, *wedges]), epochs, done, rows)
