@@ -11,7 +11,7 @@ from tests.samples import grid, queens, write_graph
 
 def _stepping(source, steps, **params):
     """Seconds for the first steps of a run, opening it left out."""
-    run = cla_tui.load(source, seed=1, **params)
+    run = cla_tui.load(source, seed=1, jobs=1, **params)
     return best_seconds(lambda: run.step(steps))
 
 
@@ -28,12 +28,6 @@ def _cellpylib_rates():
     yield 48 * 48 * 20 / best_seconds(lambda: cellpylib.evolve2d(square, 21, majority, memoize=True))
 
 
-def _grid(size, epochs):
-    peers = [lambda peer=peer: peer(size, epochs) for peer in (baselines.consensus_numpy, baselines.consensus_numba)]
-    ours = _stepping("consensus", epochs, width=size, height=size)
-    _compare(f"Grid epochs, {size}x{size}", size * size * epochs, ours, min(map(best_seconds, peers)))
-
-
 def _evaluation(radius, rule):
     """These rules never settle, so no tick is skipped."""
     params = {"cells": 149, "radius": radius, "starts": "coin"}
@@ -44,15 +38,13 @@ def _evaluation(radius, rule):
 
 
 def _evolution(problem):
-    ours = best_seconds(lambda: cla_tui.load(problem, cells=49, seed=1).step(500))
+    ours = best_seconds(lambda: cla_tui.load(problem, cells=49, seed=1, jobs=1).step(500))
     theirs = best_seconds(lambda: baselines.table_evolve(49, problem == "sync", 500))
     _compare(f"500 generations of {problem}, 49 cells", 49 * 49 * 100 * 500, ours, theirs)
 
 
 def beside_peers():
     table("Work", "Million cell updates a second", "The baseline's", "Ratio")
-    for size, epochs in ((48, 2000), (256, 200), (2048, 10)):
-        _grid(size, epochs)
     for radius, rule in ((1, 30), (2, 0x96696996), (3, 0x96696996_69969669_69969669_96696996)):
         _evaluation(radius, rule)
     _evolution("density")
