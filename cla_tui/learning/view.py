@@ -24,7 +24,7 @@ from cla_tui.core.panels import (
 )
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Panel, View
-from cla_tui.learning.grid import G, Grid
+from cla_tui.learning.grid import REWARDED, G, Grid
 from cla_tui.learning.schemes import scheme_named
 from cla_tui.learning.schemes.scheme import Trial
 from cla_tui.learning.topologies.padded_layout import NOBODY
@@ -52,6 +52,10 @@ class GridView(View[M, G]):
     brush_size: ClassVar[int] = 3
     absent_code: ClassVar[int] = BLANK
     verdicts: ClassVar[tuple[str, str]] = ("reward", "penalty")
+
+    @classmethod
+    def charted(cls, params: G) -> tuple[str, ...]:
+        return (REWARDED.name,)
 
     @classmethod
     def judging(cls, params: G) -> str:
