@@ -24,6 +24,16 @@ def test_the_planted_groups_are_found():
     assert min(found) > 0.7
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_communities_are_shown_in_the_plainest_colors(seed):
+    run = solve("communities", seed=seed)
+    shown, actions = view(run).content("graph").codes, run.model.observe("actions")
+    assert shown.max() < 6
+    assert len(set(zip(shown, actions, strict=True))) == len(set(shown)) == len(set(actions))
+    bars = view(run).chances(0, 0)
+    assert (bars.labels[shown[0]], bars.shares[shown[0]]) == (f"#{actions[0] + 1}", 1)
+
+
 @pytest.mark.parametrize("mixing", [0, 0.3, 1])
 def test_mixing_is_the_share_of_edges_between_groups(mixing):
     graph = planted_graph(3000, 3, mixing, 1)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric
 from cla_tui.core.model import Resolution
-from cla_tui.core.panels import Bars, Content, Kind, Layer
+from cla_tui.core.panels import Bars, Content, Key, Kind, Layer
 from cla_tui.core.parameters import RATE, Domain, parameter, spelled
 from cla_tui.core.types import Array, Files
 from cla_tui.core.view import Form, Panel, Reference
@@ -150,6 +150,15 @@ class BanditView(GridView[Bandit, BanditParameters]):
     def references(self) -> list[Reference]:
         theory = self.model.theory()
         return [] if theory is None else [Reference("theory", theory)]
+
+    def notes(self) -> list[str]:
+        return []  # the chart draws the theory
+
+    def actions(self) -> Layer:
+        """The legend says what each lever pays, where that fits."""
+        layer = super().actions()
+        keys = tuple(Key((action,), _percent(chance)) for action, chance in enumerate(self.model.chances))
+        return replace(layer, legend=(Key((0,), f"pays {keys[0].label}"), *keys[1:])) if len(keys) < 4 else layer
 
     def surroundings(self, cell: int) -> Layer | None:
         return None

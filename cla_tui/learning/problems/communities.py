@@ -1,7 +1,7 @@
 """Communities: consensus with many actions, on a graph that has groups to find."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,9 +9,10 @@ import numpy as np
 from cla_tui.core.errors import InputError
 from cla_tui.core.lessons import read_lesson
 from cla_tui.core.model import Resolution
+from cla_tui.core.panels import Bars, Key, Kind, Layer
 from cla_tui.core.parameters import RATE, Whole, one_two_five, parameter
 from cla_tui.core.types import Array, Files
-from cla_tui.core.view import Reference
+from cla_tui.core.view import Panel, Reference
 from cla_tui.kernels.randomness import Purpose, shares, stream
 from cla_tui.learning.action_grids import MAX_ACTIONS, ActionParameters, actions_parameter
 from cla_tui.learning.graph_parameter import graph_resolution
@@ -22,6 +23,7 @@ from cla_tui.learning.topologies.graph import Graph, from_edges
 from cla_tui.learning.topologies.network import GraphTopology, node_rows
 
 _EDGES_A_NODE = 3
+_PLAIN_COLORS = 6  # the first of the palette, which are the easiest to tell apart
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,14 @@ class Communities(Plurality[CommunitiesParameters]):
         ends = _planted_groups(self.params.nodes, self.params.groups)[self.topology.graph.edges]
         return float(modularity(2 * np.sum(ends[:, 0] == ends[:, 1]), np.bincount(ends.ravel())))
 
+    def sizes(self) -> Array:
+        """The number of nodes on each action."""
+        return np.bincount(self.topology.of_cells(self.actions), minlength=self.action_count)[: self.action_count]
+
     def notes(self) -> list[str]:
         notes = super().notes()
         if self.step:
-            notes.append(f"Actions in use: {np.count_nonzero(np.bincount(self.chosen()))} of {self.action_count}.")
+            notes.append(f"Actions in use: {np.count_nonzero(self.sizes())} of {self.action_count}.")
         if self.planted_modularity is not None:
             notes.append(f"The {self.params.groups} planted groups have a modularity of {self.planted_modularity:.2f}.")
         return notes
@@ -95,9 +101,25 @@ class Communities(Plurality[CommunitiesParameters]):
         return CommunitiesView
 
 
+def _by_color(sizes: Array) -> list[int]:
+    """The actions, with the commonest on the plainest colors. Each keeps its color unless another wants it too."""
+    plain, order = min(_PLAIN_COLORS, len(sizes)), list(range(len(sizes)))
+    free = set(order[:plain])
+    for action in sorted(a for a in np.argsort(-sizes, kind="stable")[:plain].tolist() if sizes[a]):
+        color = min(free, key=lambda color: (color - action) % plain)
+        free.remove(color)
+        order[order.index(action)], order[color] = order[color], action
+    return order
+
+
 class CommunitiesView(PluralityView[CommunitiesParameters]):
     chart_title = "Modularity"
     model: Communities
+
+    @classmethod
+    def panels(cls, params: CommunitiesParameters) -> tuple[Panel, ...]:
+        """The probabilities are left out: they soon look just like the actions."""
+        return (replace(super().panels(params)[0], title="Communities", caption="A color for each node's action."),)
 
     @classmethod
     def charted(cls, params: CommunitiesParameters) -> tuple[str, ...]:
@@ -110,6 +132,24 @@ class CommunitiesView(PluralityView[CommunitiesParameters]):
     @classmethod
     def size_label(cls, params: CommunitiesParameters) -> str:
         return super().size_label(params) if params.graph else f"{params.nodes:,} nodes"
+
+    def actions(self) -> Layer:
+        sizes = self.model.sizes()
+        colors = np.argsort(_by_color(sizes))
+
+        def codes(cells: Array) -> Array:
+            actions = self.model.shown_actions(cells)
+            return np.where(actions < 0, actions, colors[actions])
+
+        in_use = tuple(sorted(colors[sizes > 0].tolist()))
+        return self.layer(Kind.ACTIONS, codes, (Key(in_use, f"{len(in_use)} in use"),) * bool(in_use))
+
+    def chances(self, x: int, y: int) -> Bars | None:
+        bars, order = super().chances(x, y), _by_color(self.model.sizes())
+        return bars and Bars(tuple(bars.labels[a] for a in order), tuple(bars.shares[a] for a in order))
+
+    def notes(self) -> list[str]:
+        return self.model.topology.notes()
 
     def references(self) -> list[Reference]:
         planted = self.model.planted_modularity
