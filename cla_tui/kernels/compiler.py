@@ -84,7 +84,7 @@ class _KernelCache(caching.NullCache):
         try:
             payload = zlib.decompress(_read_own(self._path(sig, target_context)))
         except (OSError, zlib.error):
-            import_module("cla_tui.kernels.simd_lowering")  # only a real compilation needs it
+            import_module("cla_tui.kernels.bytewise_lowering")  # with simd_lowering; only a real compilation needs them
             return None
         return compiler.CompileResult._rebuild(target_context, *pickle.loads(payload))
 

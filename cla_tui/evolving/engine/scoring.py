@@ -56,6 +56,20 @@ def add_up_marks(workspace: ScoringWorkspace) -> int:
     return digits
 
 
+@inlined
+def count_marks(workspace: ScoringWorkspace) -> tuple[int, int, int]:
+    """The sum of each case's points, the sum of their squares, and the cases solved. Uses up the marks."""
+    points = squares = 0
+    for place in range(add_up_marks(workspace)):
+        digit = load(workspace.scratch, place)
+        ones = total(popcount(digit))
+        points += ones << place
+        squares += ones << 2 * place
+        for lower in range(place):
+            squares += total(popcount(digit & load(workspace.scratch, lower))) << place + lower + 1
+    return points, squares, total(popcount(load(workspace.flags, SOLVED)))
+
+
 @cache
 def deal_kernel(deal: Deal) -> Callable[[ScoringWorkspace, int, int, int], None]:
     @kernel
@@ -92,14 +106,8 @@ def tally_kernel(deal: Deal, mark: Mark) -> Callable[..., tuple[int, int, int]]:
         for block in range(first, last):
             deal_block(workspace, key, block, cases)
             play(workspace, program)
-            solved += total(popcount(load(workspace.flags, SOLVED)))
-            for place in range(add_up_marks(workspace)):
-                digit = load(workspace.scratch, place)
-                ones = total(popcount(digit))
-                points += ones << place
-                squares += ones << 2 * place
-                for lower in range(place):
-                    squares += total(popcount(digit & load(workspace.scratch, lower))) << place + lower + 1
+            sums = count_marks(workspace)
+            points, squares, solved = points + sums[0], squares + sums[1], solved + sums[2]
         return points, squares, solved
 
     return tally

@@ -5,6 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from cla_tui.core.types import Array, Files
+from cla_tui.evolving.engine.one_rule_scoring import OneRuleScoring
 from cla_tui.evolving.engine.scoring import cell_points_kernel, deal_kernel, mark_by_answers, play_kernel, tally_kernel
 from cla_tui.evolving.engine.starts import chances_of_ones, deal_by_ones, thresholds
 from cla_tui.evolving.engine.ticking import BLOCK, from_row, new_program, to_row
@@ -17,6 +18,7 @@ class CompiledTask(Task):
     deal: Deal
     mark: Mark = staticmethod(mark_by_answers)
     extra_ticks: ClassVar[int] = 1  # how far past `ticks` a verdict looks
+    earlier_ticks: ClassVar[int] = 0  # and how far before
     answer_rows: int
 
     def workspace(self) -> ScoringWorkspace:
@@ -44,9 +46,19 @@ class CompiledTask(Task):
         return Outcomes(points, from_row(workspace.flags[SOLVED], count))
 
     def tally(self, tables: Array, key: int, blocks: range, count: int) -> Tally:
-        tally = tally_kernel(self.deal, self.mark)
-        sums = tally(self.workspace(), self.program(tables), key, blocks.start, blocks.stop, count)
+        if self.space.radius == 3 and (tables == tables[0]).all():  # smaller tables are as quick bit-sliced
+            sums = self.uniform_sums(tables[:1], key, blocks, count)[0].tolist()
+        else:
+            tally = tally_kernel(self.deal, self.mark)
+            sums = tally(self.workspace(), self.program(tables), key, blocks.start, blocks.stop, count)
         return Tally(min(blocks.stop * BLOCK, count) - blocks.start * BLOCK, *sums)
+
+    def uniform_sums(self, rules: Array, key: int, blocks: range, count: int) -> Array:
+        if self.space.is_torus:
+            return np.array([self.tally(np.tile(rule, (self.cells, 1)), key, blocks, count)[1:] for rule in rules])
+        first_tick = self.ticks - self.earlier_ticks
+        scoring = OneRuleScoring(self.workspace(), self.deal, self.mark, self.space.radius, first_tick)
+        return scoring.sums(rules, key, blocks, count)
 
     def cell_points(self, tables: Array, key: int, blocks: range, count: int) -> Array:
         points, add_up = np.empty(self.cells), cell_points_kernel(self.deal, self.mark)

@@ -40,6 +40,7 @@ class Sync(CountingTask):
     usual_starts = "coin"
     mark = staticmethod(_mark)
     extra_ticks = 2
+    earlier_ticks = 1
 
     def __init__(self, params: RingParameters, files: Files) -> None:
         super().__init__(params, files)

@@ -97,6 +97,14 @@ class Task(ABC):
         each = [self.outcomes(tables, self.cases(key, block, count)) for block in blocks]
         return Tally.of(Outcomes(*map(np.concatenate, zip(*each, strict=True))))
 
+    def uniform_sums(self, rules: Array, key: int, blocks: range, count: int) -> Array:
+        """For each of these tables, when it is in every cell: a row of a tally's points, squares and solved."""
+        sums = np.zeros((len(rules), 3))
+        for block in blocks:
+            cases = self.cases(key, block, count)
+            sums += [Tally.of(self.outcomes(np.tile(rule, (self.cells, 1)), cases))[1:] for rule in rules]
+        return sums
+
     def cell_points(self, tables: Array, key: int, blocks: range, count: int) -> Array:
         each = (self.outcomes(tables, self.cases(key, block, count)).points.sum(axis=0) for block in blocks)
         return sum(each, np.zeros(self.cells))
