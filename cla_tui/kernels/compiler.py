@@ -2,9 +2,7 @@
 
 import hashlib
 import inspect
-import os
 import pickle
-import stat
 import sys
 import threading
 import zlib
@@ -16,53 +14,30 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
 from numba.core import caching, compiler, serialize
 
 from cla_tui.core.errors import InputError
 from cla_tui.core.files import replacing
+from cla_tui.kernels.cache_files import PACKAGE, cache_folder, read_own, source_digest
 from cla_tui.kernels.parts import PartCompiler
 
-_PACKAGE = Path(__file__).parent.parent
-_USER = os.geteuid() if os.name == "posix" else 0
 _creating = threading.Lock()
-
-
-@cache
-def _digest(part: Path) -> bytes:
-    sources = sorted(part.rglob("*.py")) if part.is_dir() else [part]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
 def _identity(function: Callable[..., Any]) -> bytes:
     """All that its compiled code depends on: the packages that it can import from, and what it closes over."""
     own = Path(function.__code__.co_filename)
-    if own.is_relative_to(_PACKAGE):
-        parts = [_PACKAGE / name for name in ("core", "kernels", own.relative_to(_PACKAGE).parts[0])]
+    if own.is_relative_to(PACKAGE):
+        parts = [PACKAGE / name for name in ("core", "kernels", own.relative_to(PACKAGE).parts[0])]
     else:
-        parts = [_PACKAGE, own]
+        parts = [PACKAGE, own]
     place = f"{sys.version} {numba.__version__} {function.__code__.co_qualname} {function.__code__.co_firstlineno}"
     closed_over = (cell.cell_contents for cell in function.__closure__ or ())
     values = (
         _identity(inspect.unwrap(value)) if hasattr(value, "__wrapped__") else pickle.dumps(value)
         for value in closed_over
     )
-    return hashlib.sha256(b"".join([place.encode(), *map(_digest, parts), *values])).digest()
-
-
-def _cache_folder() -> Path:
-    """A folder of this user's, since NUMBA_CACHE_DIR may be shared."""
-    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("cla-tui")
-    return Path(base) / f"kernels-{_USER}"
-
-
-def _read_own(path: Path) -> bytes:
-    """Loading a kernel runs its code, so it must be a file that nobody else could have written."""
-    with path.open("rb") as file:
-        status = os.fstat(file.fileno())
-        if os.name == "posix" and (status.st_uid != _USER or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)):
-            raise PermissionError(path)
-        return file.read()
+    return hashlib.sha256(b"".join([place.encode(), *map(source_digest, parts), *values])).digest()
 
 
 class _KernelCache(caching.NullCache):
@@ -78,11 +53,11 @@ class _KernelCache(caching.NullCache):
     def _path(self, arguments: Any, context: Any) -> Path:
         variant = f"{[str(argument) for argument in arguments]} {context.codegen().magic_tuple()}"
         digest = hashlib.sha256(_identity(self._function) + variant.encode())
-        return _cache_folder() / f"{self._function.__module__}.{self._function.__name__}-{digest.hexdigest()[:24]}"
+        return cache_folder() / f"{self._function.__module__}.{self._function.__name__}-{digest.hexdigest()[:24]}"
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            payload = zlib.decompress(_read_own(self._path(sig, target_context)))
+            payload = zlib.decompress(read_own(self._path(sig, target_context)))
         except (OSError, zlib.error):
             import_module("cla_tui.kernels.bytewise_lowering")  # with simd_lowering; only a real compilation needs them
             return None

@@ -22,7 +22,7 @@ def every_operation(words, floats, bytes_, out_words, out_floats, sums):
 
 
 def test_compiled_vectors_do_what_numpy_does(monkeypatch, tmp_path):
-    monkeypatch.setattr("cla_tui.kernels.compiler._cache_folder", lambda: tmp_path)  # its key covers only the package
+    monkeypatch.setattr("cla_tui.kernels.compiler.cache_folder", lambda: tmp_path)  # its key covers only the package
     rng = np.random.default_rng(0)
     inputs = rng.integers(0, 2**32, (2, 16), np.uint32), rng.random(32, np.float32), rng.integers(0, 256, 80, np.uint8)
     results = []
