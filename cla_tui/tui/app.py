@@ -21,6 +21,7 @@ from cla_tui.core.errors import InputError
 from cla_tui.render.colors import ACCENT, BAR, DIM, PAPER, TEXT, XTERM, Ink, TerminalAbilities
 from cla_tui.runs.storage import autosave
 from cla_tui.runs.storage.autosave import Resumed
+from cla_tui.tui import precompiling
 from cla_tui.tui.actions import Actions
 from cla_tui.tui.commands import BY_KEY
 from cla_tui.tui.display import Display
@@ -34,7 +35,6 @@ from cla_tui.tui.terminal.frame_scheduler import FrameScheduler
 
 _LAST_ANSWERS_SECONDS = 0.5
 _QUIT_SECONDS = 0.7
-
 _GLANCE_SECONDS = 20
 
 
@@ -91,6 +91,7 @@ class LiveApp(App[None]):
                     number, self.call_later, partial(self._quit, is_cut_off=number != signal.SIGINT)
                 )
             self.scheduler.probe()
+            self.dashboard.call_after_refresh(precompiling.begin)
         self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh(layout=True))
         self.set_interval(AUTOSAVE_SECONDS, self.writer.autosave)
         if self._glance_ends and (file := autosave.cut_off()) and (its := autosave.summary(file.path)):

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -314,6 +315,26 @@ def test_two_apps_on_a_cold_cache_and_then_a_damaged_one(tmp_path):
         path.write_bytes([b"", data[:-99], data[:500] + bytes(8) + data[508:]][number % 3])
     with Terminal(*APP, env=env) as terminal:
         terminal.runs_on()
+
+
+def test_other_presets_are_compiled_meanwhile_and_nothing_outlives_the_app(tmp_path):
+    def others():
+        """The processes in the app's session that still run."""
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                state, _, _, session = path.read_text().rpartition(") ")[2].split()[:4]
+                if int(session) == terminal.process.pid and state != "Z":
+                    yield path.parent.name
+
+    with Terminal(*APP, "--paused", env={"NUMBA_CACHE_DIR": str(tmp_path)}) as terminal:
+        terminal.until(lambda: len(list(others())) == 2)
+        (child,) = {*map(int, others())} - {terminal.process.pid}
+        terminal.until(lambda: os.getpriority(os.PRIO_PROCESS, child) == 19)
+        with suppress(PermissionError):
+            os.setpriority(os.PRIO_PROCESS, child, 0)  # or other tests could starve it
+        terminal.until(lambda: any(tmp_path.rglob("cla_tui.evolving.*")), 240)
+        terminal.process.kill()
+        assert terminal.until(lambda: not any(others()))
 
 
 def test_it_needs_no_writable_folder():
