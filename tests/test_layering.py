@@ -22,13 +22,22 @@ MAY_IMPORT = {
     "evolving": {"core", "kernels", "evolving"},
     "runs": {*MODELS, "registry", "runs"},
     "render": {"core", "render"},
+    "registry": MODELS,
+    "exports": {"core", "runs", "render"},
+    "api": {*MODELS, "runs", "render", "exports"},
     "tui": {*MODELS, "registry", "runs", "render", "exports", "tui"},
+    "cli": {*MODELS, "registry", "runs", "render", "exports", "tui", "cli", "__version__"},
+    "__init__": {"core", "api"},
+    "__main__": {"cli"},
 }
+SOURCES = {path: path.relative_to(ROOT).parts[1].removesuffix(".py") for path in (ROOT / "cla_tui").rglob("*.py")}
 
 
-@pytest.mark.parametrize("package", MAY_IMPORT)
+@pytest.mark.parametrize("package", sorted({*SOURCES.values(), *MAY_IMPORT}))
 def test_imports_run_one_way(package):
-    for path in (ROOT / "cla_tui" / package).rglob("*.py"):
+    paths = [path for path, its in SOURCES.items() if its == package]
+    assert paths
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for name in (

@@ -54,7 +54,7 @@ def _print_frames(frames: Array, columns: int) -> None:
 def _has_colors() -> bool:
     from cla_tui.tui.terminal.detection import detect_abilities
 
-    return detect_abilities().grain == 1
+    return not detect_abilities().needs_glyphs
 
 
 def print_case(case: Case, kind: Kind, space: Space, *, is_plain: bool) -> None:

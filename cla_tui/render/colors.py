@@ -178,10 +178,6 @@ class TerminalAbilities:
     saves_bytes: bool = False  # data takes indexed colors, which cost half as much as 24-bit ones
 
     @property
-    def grain(self) -> int:
-        return 1 + self.needs_glyphs
-
-    @property
     def needs_glyphs(self) -> bool:
         """Whether a pixel must be a glyph that tells its code, instead of half a character in a color."""
         return self.ascii or self.colors == "none"

@@ -1,6 +1,7 @@
 """Drives the app with Textual's pilot."""
 
 import asyncio
+import os
 import re
 import time
 from contextlib import asynccontextmanager
@@ -12,6 +13,8 @@ from cla_tui.runs.sources import open_source
 from cla_tui.runs.storage.autosave import Resumed
 from cla_tui.tui.app import LiveApp
 from cla_tui.tui.simulation.open_runs import entries_for
+
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 120))  # in seconds
 
 
 class User:
@@ -27,7 +30,7 @@ class User:
         return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE
         while not (result := condition()):
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)

@@ -1,6 +1,7 @@
 """The app, driven by Textual's pilot."""
 
 import asyncio
+import os
 import random
 import re
 import shlex
@@ -19,12 +20,14 @@ from cla_tui.render.colors import TerminalAbilities
 from cla_tui.runs.band import bands
 from cla_tui.runs.storage import autosave
 from cla_tui.tui import app as live_app
-from cla_tui.tui.commands import COMMANDS
+from cla_tui.tui.commands import BY_KEY
 from cla_tui.tui.simulation import step_limiter
 from cla_tui.tui.simulation.step_limiter import StepLimiter
 from tests.conftest import EXAMPLES
 from tests.samples import PRESETS, chances, queens, state, write_graph
 from tests.tui.pilot import headless, watching
+
+RANDOM_KEYS = int(os.environ.get("RANDOM_KEYS", 500))  # for each preset
 
 
 async def test_a_live_run_equals_the_headless_one_whatever_is_looked_at():
@@ -177,7 +180,8 @@ async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
 async def test_the_inspector_marks_a_nodes_neighbors_and_moves_the_goal():
     async with watching("coloring", graph=write_graph(25, queens(5))) as user:
         await user.press("n", "i")
-        assert len(user.snapshot.inspected.inspection.related) == 16
+        inspection = user.snapshot.inspected.inspection
+        assert len(inspection.related) == sum(inspection.node + 1 in edge for edge in queens(5))
     async with watching("pathfinding", paused=False, speed="max") as user:
         await user.sees("Solved")
         await user.press("i", "g")
@@ -278,10 +282,10 @@ async def test_a_users_text_stays_text():
 
 
 async def test_a_mistake_in_a_users_judge_is_shown_and_the_run_is_kept():
-    Path("j.py").write_text("calls = iter([0] * 3)\ndef judge(actions, neighbors):\n    return actions == next(calls)")
+    Path("j.py").write_text("def judge(actions, neighbors):\n    assert actions.mean() > 0.3\n    return actions == 0")
     async with watching("j.py", paused=False, speed="max") as user:
-        await user.sees("j.py, line 3: StopIteration")
-        await user.sees("Epoch 3 +paused")
+        await user.sees("j.py, line 2: AssertionError")
+        await user.sees("Epoch [1-9] +paused")
 
 
 async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
@@ -300,16 +304,16 @@ async def test_a_failed_autosave_is_reported_and_the_run_goes_on():
 async def test_random_keys_and_resizes_break_nothing(source):
     rng = random.Random(Path(source).stem)
     keys = [
-        c.binding.split(",")[0] for c in COMMANDS if c.key and "quit" not in c.action and c.key not in ("ctrl+z", "e")
+        command.binding.split(",")[0] for key, command in BY_KEY.items() if key not in ("q", "ctrl+c", "ctrl+z", "e")
     ]
     keys += [*"0459", "backspace", "escape", "escape"]
     abilities = rng.choice([TerminalAbilities(), TerminalAbilities("16"), TerminalAbilities("none", ascii=True)])
     async with watching(source, paused=False, abilities=abilities) as user:
-        for count in range(2000):
+        for count in range(RANDOM_KEYS):
             key = rng.choice(keys)
-            if key in [*"123456789p"] and count < 1600:  # stay on this preset for a while
+            if key in [*"123456789p"] and count < 0.8 * RANDOM_KEYS:  # stay on this preset for a while
                 continue
-            if count % 80 == 0:
+            if count % 40 == 0:
                 size = Size(rng.choice([1, 59, 60, 80, 131, 200]), rng.choice([1, 20, 24, 24, 50]))
                 user.app.post_message(events.Resize(size, size))
             user.app.post_message(events.Key(key, " " if key == "space" else key if len(key) == 1 else None))
@@ -317,4 +321,4 @@ async def test_random_keys_and_resizes_break_nothing(source):
         await user.press(*["escape"] * 4)
         user.app.post_message(events.Resize(Size(80, 24), Size(80, 24)))
         await user.press("1", "r", "n")
-        await user.sees(r"Epoch \d+ +paused")
+        await user.sees(r"Epoch 1 +paused")

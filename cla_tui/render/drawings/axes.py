@@ -44,15 +44,18 @@ def _axis(low: float, high: float, rows: int, stride: float, pitch: int, *, is_s
     span = (rows - 1) * stride / pitch
     top, bottom = math.ceil(high / stride - 1e-9) * stride, math.floor(low / stride + 1e-9) * stride
     hangs = is_share and top - span >= 0
+    # Values a little under a tick get only the rows that they need, not a whole stride.
+    skipped = math.floor((low - bottom) / stride * pitch) if low < 0 else 0
+    bottom += skipped * stride / pitch
     bottom, top = (top - span, top) if hangs else (0, span) if is_share else (bottom, bottom + span)
     if bottom > low + 1e-9 or top < high - 1e-9:
         return None
     ticks = {
-        at if hangs else rows - 1 - at: top - at // pitch * stride if hangs else bottom + at // pitch * stride
-        for at in range(0, rows, pitch)
+        at if hangs else rows - 1 - at: top - at / pitch * stride if hangs else bottom + at / pitch * stride
+        for at in range(-skipped % pitch, rows, pitch)
     }
     labels = {
-        row: f"{round(100 * tick, 6):.4g}%" if is_share else short_number(round(tick, 9))
+        row: f"{round(100 * tick, 6):.4g}%" if is_share else short_number(round(tick, 9) + 0)
         for row, tick in ticks.items()
         if tick < 1.001 or not is_share
     }

@@ -73,9 +73,8 @@ class Composition:
         """A panel that would be out of view comes first once it is the active one."""
 
         def placed(runs: Sequence[Sequence[Panel]], has_chart: bool) -> Arrangement:
-            return arrange(
-                body, Needs(tuple(map(tuple, runs)), self._abilities, has_chart, snapshot.inspected is not None)
-            )
+            inspecting, crops = snapshot.inspected is not None, not snapshot.edited.view.whole_picture_matters
+            return arrange(body, Needs(tuple(map(tuple, runs)), self._abilities, has_chart, inspecting, crops))
 
         runs, has_chart = [run.panels for run in snapshot.runs], not snapshot.edited.view.is_playback
         active_first = [sorted(panels, key=lambda panel: panel.name != controls.active) for panels in runs]
@@ -123,9 +122,8 @@ class Composition:
             parts += inspector_parts(snapshot.inspected, placed.inspector, self._abilities)
         if placed.parameters:
             edited, title = snapshot.edited, "Parameters of B" if len(snapshot.runs) > 1 else "Parameters"
-            if (key := (edited.params, edited.view, controls.parameter, placed.parameters, title)) != self._parameters[
-                0
-            ]:
+            key = edited.params, edited.view, controls.parameter, placed.parameters, title
+            if key != self._parameters[0]:
                 self._parameters = key, parameter_parts(edited, controls.parameter, placed.parameters, title)
             parts += self._parameters[1]
         return parts
@@ -178,7 +176,7 @@ class Composition:
         return [*parts, (words, [[Span(" "), *line] for line in notes])] if notes else parts
 
     def _chart_legend(self, chart: Chart, snapshot: Snapshot, width: int) -> tuple[Line, Line]:
-        """With values where they fit, and the part that it has no room for."""
+        """For the bottom of the frame, and what is left over for its top. With values where they fit."""
 
         def item(label: str, role: Role, has_value: bool) -> Line:
             value = [Span(f" {snapshot.readings[label]}")] if has_value and label in snapshot.readings else []
@@ -188,11 +186,11 @@ class Composition:
                 *value,
             ]
 
+        room = width - len(snapshot.edited.view.chart_title) - 3
         for count in range(len(chart.curves), 0, -1):
             items = [item(curve.label, curve.role, at < count) for at, curve in enumerate(chart.curves)]
-            if width_of(joined(items, 2)) <= width:
+            legend = as_many_as_fit(items, width)
+            rest = [its for its in items if its[1] not in legend]
+            if width_of(joined(rest, 2)) <= room:
                 break
-        legend = as_many_as_fit(items, width)
-        return legend, as_many_as_fit(
-            [its for its in items if its[1] not in legend], width - len(snapshot.edited.view.chart_title) - 3
-        )
+        return legend, as_many_as_fit(rest, room)

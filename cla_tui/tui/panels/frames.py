@@ -14,6 +14,7 @@ from cla_tui.render.viewport import Scale, fitting
 CAPTIONED_ROWS = 16  # a lower frame has no caption
 _WANTED_STEPS = {Form.DIAGRAM: 30, Form.HISTORY: 16}
 _SCROLLING = (Form.DIAGRAM, Form.HISTORY)
+_ELASTIC = (Form.NETWORK, Form.SUMMARY)
 
 
 def inside(frame: Region) -> Region:
@@ -40,24 +41,25 @@ def area_of(panel: Panel, frame: Region, abilities: TerminalAbilities) -> Area:
 
 def useful_widths(panel: Panel, most: int, abilities: TerminalAbilities) -> list[int]:
     """Of frames that the panel fills."""
-    if not panel.width:
-        return [most * tenths // 10 for tenths in (4, 5, 6, 7)]
+    if panel.form in _ELASTIC:
+        return [most * tenths // 10 for tenths in range(4, 10)]
     usual = int(panel.width / usual_packing(abilities).value[0])
     widths = {-(-usual // 2), *(usual * zoom for zoom in range(1, 9))}
     return sorted(width + 2 for width in widths if 12 <= width <= most - 2)
 
 
-def filled(panel: Panel, frame: Region, abilities: TerminalAbilities) -> tuple[int, int]:
-    """The columns and rows that its content covers."""
+def filled(panel: Panel, frame: Region, abilities: TerminalAbilities, *, crops: bool = False) -> tuple[int, int]:
+    """The columns and rows that its content covers. With `crops`, a picture too large is a window, not shrunk."""
     area = area_of(panel, frame, abilities)
-    if not panel.width:
+    if panel.form in _ELASTIC:
         return area.columns, area.rows
     (zoom, shrink), (across, down) = _scale(panel, area), area.packing.value
-    rows = area.rows if panel.form in _SCROLLING else math.ceil(panel.height * zoom / shrink / down)
-    return math.ceil(panel.width * zoom / shrink / across), rows
+    factor = zoom if crops else zoom / shrink
+    rows = area.rows if panel.form in _SCROLLING else math.ceil(panel.height * factor / down)
+    return min(math.ceil(panel.width * factor / across), area.columns), min(rows, area.rows)
 
 
-def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area: int) -> float:
+def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area: int, *, crops: bool) -> float:
     """About 1 for a panel that is whole, and more for one that is large too."""
     area = area_of(panel, frame, abilities)
     if area.columns < 10 or area.rows < 2:
@@ -66,10 +68,13 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
         return 0.6 * (min(area.columns / 24, 1) * min(area.rows / 8, 1)) ** 0.3 if area.rows > 3 else -1
     if panel.form is Form.NETWORK:
         return 0.4 + 3 * min(area.columns, 3 * area.rows) * min(area.rows, area.columns) / screen_area
-    scale, size = _scale(panel, area), 2 * math.prod(filled(panel, frame, abilities)) / screen_area
+    scale, covered = _scale(panel, area), math.prod(filled(panel, frame, abilities, crops=crops))
+    size = 2 * covered / screen_area
+    if scale.shrink > 1 and crops:
+        return size / 2 + 0.9 * covered * math.prod(area.packing.value) / (panel.width * panel.height)
     if scale.shrink > 1:
         return size / 2 + 0.4 / scale.shrink if panel.form is Form.PICTURE else size / 4 - 0.5
     if panel.form is Form.PICTURE:
-        return 1 + size
+        return size + min(0.2 + 1.1 * covered / (area.columns * area.rows), 1)  # a frame that is mostly empty is ugly
     steps = min(area.pixels[1] / scale.zoom / _WANTED_STEPS[panel.form], 1)
     return 0.3 + size + math.sqrt(steps) * (1 if area.packing is usual_packing(abilities) else 0.8) - (area.rows < 4)

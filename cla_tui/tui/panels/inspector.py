@@ -43,7 +43,8 @@ def _surroundings(layer: Layer, columns: int, rows: int, abilities: TerminalAbil
 def _bars(history: tuple[Bars, ...], columns: int, rows: int, abilities: TerminalAbilities) -> list[Line]:
     """For the likeliest actions."""
     now, sparks = history[-1], _SPARKS[abilities.ascii]
-    actions = sorted(sorted(range(len(now.shares)), key=lambda action: -now.shares[action])[: max(rows, 0)])
+    likeliest = sorted(range(len(now.shares)), key=lambda action: -now.shares[action])[: max(rows, 0)]
+    actions = sorted(action for action in likeliest if len(now.shares) <= rows or now.shares[action] >= 0.0005)
     names = {action: f"P({plain(now.labels[action])})" for action in actions}
     lines: list[Line] = []
     for action, name in names.items():

@@ -1,5 +1,6 @@
 """Where everything goes. Each named layout offers a few arrangements, and the one that shows the most is used."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -16,6 +17,7 @@ _LEAST_ROWS = 8  # of the chart's frame, and of the parameters' and the inspecto
 _SIDE_WIDTHS = range(15, 61)  # of a column of summaries
 _INSPECTOR_WIDTH = 60
 _FIRST_WEIGHT = 3
+_WANTED_COVER = 0.39  # of the body, by pictures
 
 Frames = dict[Panel, Region]
 
@@ -26,6 +28,7 @@ class Needs:
     abilities: TerminalAbilities
     has_chart: bool = True
     inspecting: bool = False
+    crops: bool = False  # whether a first picture that is too large is shown as a window
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,18 @@ def lower_rows(body: Region) -> int:
 class _Arranger:
     def __init__(self, body: Region, needs: Needs) -> None:
         self._body, self._needs = body, needs
+        self._firsts = {panels[0] for panels in needs.runs}
+
+    def _crops(self, panel: Panel) -> bool:
+        return self._needs.crops and panel.form is Form.PICTURE and panel in self._firsts
+
+    def _filled(self, panel: Panel, frame: Region) -> tuple[int, int]:
+        return filled(panel, frame, self._needs.abilities, crops=self._crops(panel))
 
     def _worth(self, frames: Frames) -> float:
-        firsts = {panels[0] for panels in self._needs.runs}
         return sum(
-            worth(panel, frame, self._needs.abilities, self._body.area) * (_FIRST_WEIGHT if panel in firsts else 1)
+            worth(panel, frame, self._needs.abilities, self._body.area, crops=self._crops(panel))
+            * (_FIRST_WEIGHT if panel in self._firsts else 1)
             for panel, frame in frames.items()
         )
 
@@ -72,6 +82,7 @@ class _Arranger:
         yield _beside(region, [1] * len(panels))
         if len(panels) > 1:
             yield _above(region, [2 if panel.form is Form.DIAGRAM else 1 for panel in panels])
+        if len(panels) > 1 and panels[0] in self._firsts:
             for width in useful_widths(panels[0], region.width - 14, self._needs.abilities):
                 first, rest = region.split_vertical(width)
                 yield [first, *_above(rest, [1] * (len(panels) - 1))]
@@ -118,7 +129,7 @@ class _Arranger:
             top = self._body.split_horizontal(-rows)[0]
             frames = [entry for frames in self._fill(top) for entry in frames.items()]
             if all(panel.form is Form.PICTURE and frame.height == top.height for panel, frame in frames):
-                needed = max(filled(panel, frame, self._needs.abilities)[1] for panel, frame in frames) + 3
+                needed = max(self._filled(panel, frame)[1] for panel, frame in frames) + 3
                 top = top.split_horizontal(min(max(needed, self._body.height // 2), top.height))[0]
             yield self._with_lower(self._fill(top), self._body.split_horizontal(top.height)[1])
 
@@ -129,7 +140,7 @@ class _Arranger:
             return
         for width in useful_widths(first, body.width - 30, abilities):
             left, right = body.split_vertical(width)
-            if width >= 28 and (rows := filled(first, left, abilities)[1] + 2) <= left.height - 5:
+            if width >= 28 and (rows := self._filled(first, left)[1] + 2) <= left.height - 5:
                 main, parameters = left.split_horizontal(rows + (left.height - rows > _LEAST_ROWS))
                 top, chart = right.split_horizontal(-lower_rows(body))
                 yield Arrangement(({first: main} | self._fill(top, 1)[0],), parameters, chart)
@@ -145,7 +156,7 @@ class _Arranger:
     def sidebar(self) -> Iterator[Arrangement]:
         """Pictures down the left, and all else in a narrow column."""
         body, panels = self._body, self._needs.runs[0]
-        for width in useful_widths(panels[0], body.width - 36, self._needs.abilities):
+        for width in useful_widths(panels[0], body.width - 30, self._needs.abilities):
             left, side = body.split_vertical(width)
             side, parameters = side.split_horizontal(-min(max(side.height // 4, _LEAST_ROWS), 14))
             runs, summaries = self._fill(left), [panel for panel in panels[1:] if panel.form is Form.SUMMARY]
@@ -166,11 +177,16 @@ class _Arranger:
 
     def rated(self, arrangement: Arrangement) -> Arrangement:
         total = sum(map(self._worth, arrangement.runs)) / len(arrangement.runs)
+        pictures = [
+            entry for frames in arrangement.runs for entry in frames.items() if entry[0].form is not Form.SUMMARY
+        ]
+        covered = sum(math.prod(self._filled(*entry)) for entry in pictures)
+        total -= 15 * max(_WANTED_COVER - covered / self._body.area, 0)
         if (chart := arrangement.chart) and arrangement.parameters:
             total += (
                 min(chart.width / 60, 1)
                 - 2 * (chart.height < lower_rows(self._body))
-                + 0.5 * (arrangement.parameters.height > 1)
+                + 1.2 * (arrangement.parameters.height > 1)
             )
         return replace(arrangement, worth=total)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from cla_tui.core.model import Model
 from cla_tui.core.panels import Bars
+from cla_tui.core.parallel import job_count
 from cla_tui.core.view import View
 from cla_tui.runs.checkpoints import state_bytes
 from cla_tui.runs.recipe import Recipe
@@ -18,7 +19,7 @@ _REPLAY_SECONDS = 0.02  # the most to spend on a cell's recent past
 
 class ViewedRun:
     def __init__(self, saved: SavedRun, memory: int) -> None:
-        self.timeline = Timeline(saved, memory=memory)
+        self.timeline = Timeline(saved, memory=memory, jobs=job_count(None))
         self._view: View[Any, Any] | None = None
         self._watched: object = None
         self._chances: dict[int, Bars | None] = {}  # of the watched cell, by step
