@@ -14,7 +14,6 @@ from cla_tui.core.errors import InputError
 from cla_tui.core.files import check_ending
 from cla_tui.core.parallel import job_count
 from cla_tui.core.parameters import STEPS, TEST_CASES, Change, spelled
-from cla_tui.core.progress import no_progress
 from cla_tui.runs.run import SECONDS, Run
 from cla_tui.runs.settings import refuse
 from cla_tui.runs.sources import asks_for_steps, open_source
@@ -110,7 +109,7 @@ class _Command:
                 if isinstance(run.model, Testable):
                     delivery.write_files()
                     with output.progress_bar("Testing") as progress:
-                        for so_far in run.model.testing(arguments.test_cases, run.timeline.jobs, progress):
+                        for so_far in run.testing(arguments.test_cases, None, progress):
                             self.test = so_far
             except InputError as error:  # from the user's own code
                 self.has_failed = True
@@ -144,8 +143,8 @@ class _Command:
         if self.has_failed:
             return
         try:
-            if isinstance(model := self.run.model, Testable) and not self.test:
-                self.test = next(model.testing(self.arguments.test_cases, 1, no_progress))  # as many as take a moment
+            if isinstance(self.run.model, Testable) and not self.test:
+                self.test = next(self.run.testing(self.arguments.test_cases, 1))  # as many as take a moment
         finally:
             print_report(self.run, self.test, as_json=self.arguments.json)
 

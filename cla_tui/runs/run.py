@@ -3,6 +3,7 @@
 import math
 import time
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,6 +15,7 @@ from cla_tui.core.parameters import STEPS, Domain, Parameters, Real, Whole
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.core.types import Array
 from cla_tui.core.view import View
+from cla_tui.registry import is_own
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Paint
 from cla_tui.runs.settings import parse, settings
@@ -176,11 +178,14 @@ class Run:
     def kept_generation(self) -> int:
         return self._testable().kept_step()
 
+    def testing(self, cases: int | None, jobs: int | None, progress: Progress = no_progress) -> Iterator[Evaluation]:
+        """Figures that are valid so far. By default on the run's own jobs, but a user's code has one thread."""
+        usual = 1 if is_own(self.model.params.problem) else self.timeline.jobs
+        return self._testable().testing(cases, usual if jobs is None else jobs, progress)
+
     def test(self, cases: int | None = None, jobs: int | None = None) -> Evaluation:
         """Those rules, tested on fresh cases."""
-        return deque(
-            self._testable().testing(cases, self.timeline.jobs if jobs is None else jobs, no_progress), maxlen=1
-        )[0]
+        return deque(self.testing(cases, jobs), maxlen=1)[0]
 
     def save(self, path: str | Path) -> None:
         write_saved(path, self.timeline.saved())

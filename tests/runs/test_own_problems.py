@@ -91,6 +91,7 @@ def test_a_ring_takes_a_pair_of_functions_with_parameters():
         return last
 
     assert [cla_tui.evaluate((starts, score), 204, test_cases=9, density=share).solved for share in (0, 1)] == [0, 1]
+    assert cla_tui.load((starts, score), jobs=2).test(9).cases == 9
 
 
 def test_each_problem_imports_the_module_beside_it():
