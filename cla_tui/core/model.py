@@ -102,6 +102,11 @@ class Model(ABC, Generic[P]):
         """Results beyond the metrics, by the names that a report gives them."""
         return {}
 
+    @classmethod
+    def swept_findings(cls, params: P) -> tuple[Metric, ...]:
+        """The findings that are numbers, or None, and that a sweep reports beside the metrics."""
+        return ()
+
     def notes(self) -> list[str]:
         """What users should know about this run as it stands."""
         return []

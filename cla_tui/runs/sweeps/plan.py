@@ -64,7 +64,12 @@ def _results(recipe: Recipe) -> list[str]:
     verdicts = (
         ["precision", "solved", "rules"] if issubclass(model, Testable) else ["solved"] * issubclass(model, Solvable)
     )
-    return ["seed", "step", *(metric.name for metric in model.metrics), *verdicts]
+    return [
+        "seed",
+        "step",
+        *(metric.name for metric in (*model.metrics, *model.swept_findings(recipe.params))),
+        *verdicts,
+    ]
 
 
 def seeded(recipe: Recipe, seed: int) -> Recipe:

@@ -26,5 +26,6 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[int], dic
             values = [row[metric.name] for row in group if row[metric.name] is not None]
         return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
-    metrics = (*results, *[_SOLVED_AT] * issubclass(model, Solvable), *model.metrics)
+    findings = model.swept_findings(sweep.recipes[0].params)
+    metrics = (*findings, *results, *[_SOLVED_AT] * issubclass(model, Solvable), *model.metrics)
     return list(map(len, groups)), {metric: np.array([figures(metric, its) for its in groups]) for metric in metrics}
