@@ -107,6 +107,8 @@ class Recipe:
             changes_later = any(isinstance(e, Steer) and e.key == key and e.step > step for e in self.log)
             if value == getattr(now, key) and not changes_later:
                 continue
+            if key in self.resolution.unused:
+                raise InputError(f"{key} has no effect when {self.resolution.cause} is given. Leave it out.")
             if change is Change.RESTARTS:
                 free = ", ".join(name for name, its in self.declarations.items() if its.change is not Change.RESTARTS)
                 raise InputError(f"{key} cannot change in a run that has begun. These can: {free}.")

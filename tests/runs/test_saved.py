@@ -11,6 +11,7 @@ from PIL import Image
 
 import cla_tui
 from cla_tui.runs.history import OLDER, RECENT
+from cla_tui.runs.storage import archive, saved
 from tests.samples import PRESETS, edited, queens, rewrite, state, write_graph
 
 
@@ -51,6 +52,8 @@ def test_a_saved_run_carries_its_input_files():
 def test_a_saved_run_takes_only_changes_that_need_no_restart(cli):
     cli("run consensus --seed 1 --steps 5 --save a.npz")
     assert "width cannot change" in cli("run a.npz --set width=9").err
+    cla_tui.load(scheme="tsetlin").save("b.npz")
+    assert "alpha has no effect" in cli("run b.npz --set alpha=0.5").err
     assert "seed cannot change" in cli("run a.npz --seed 2").err
     direct = cla_tui.load(seed=1)
     direct.step(5)
@@ -168,3 +171,14 @@ def test_save_spares_an_edited_run_and_a_foreign_file(cli):
     np.savez("data.npz", measured=[1, 2])
     for name in ("edited.npz", "data.npz"):
         assert "--force" in cli(f"run consensus --seed 1 --save {name}").err
+
+
+def test_the_limit_admits_a_color_photo_of_12_megapixels_and_a_larger_state_is_replayed(monkeypatch):
+    run = cla_tui.load("denoise", image=np.random.default_rng(0).integers(1 << 16, size=(90, 120, 4), dtype=np.uint16))
+    run.step(2)
+    run.save("a.npz")
+    assert Path("a.npz").stat().st_size * 12e6 / (90 * 120) < archive.MAX_BYTES / 2
+    monkeypatch.setattr(saved, "MAX_BYTES", 0)
+    run.save("a.npz")
+    assert not saved.read_saved("a.npz").checkpoints
+    assert state(cla_tui.load("a.npz")) == state(run)

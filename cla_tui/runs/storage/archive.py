@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from cla_tui.core.errors import InputError, plain
-from cla_tui.core.files import MAX_FILE_BYTES, read_bytes
+from cla_tui.core.files import read_bytes
 from cla_tui.core.parameters import Whole
 from cla_tui.core.types import Array
 from cla_tui.runs.storage.migrations import current_version, migrated_header
@@ -40,7 +40,7 @@ class Archive:
             self.header = migrated_header(header, self.version)
 
     def files(self) -> dict[str, bytes]:
-        return {key: self.array(f"file_{key}", MAX_FILE_BYTES).tobytes() for key in self.header["files"]}
+        return {key: self.array(f"file_{key}").tobytes() for key in self.header["files"]}
 
     @contextmanager
     def distrusted(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ from cla_tui.runs.checkpoints import Checkpoint
 from cla_tui.runs.history import OLDER, RECENT, Series
 from cla_tui.runs.recipe import Event, Paint, Recipe, Steer
 from cla_tui.runs.settings import Setting, read_problem, resolve, settings, unnamed_code
-from cla_tui.runs.storage.archive import FORMAT, Archive
+from cla_tui.runs.storage.archive import FORMAT, MAX_BYTES, MAX_HEADER_BYTES, Archive
 from cla_tui.runs.storage.migrations import current_version, migrated_state
 
 EARLIER_STATES_BYTES = 2 << 20
@@ -54,7 +54,9 @@ class SavedRun:
 def write_saved(path: str | Path, saved: SavedRun, *, is_private: bool = False) -> None:
     """A private file, which is not for passing on, keeps its input files as they are, and their folders."""
     check_ending(path, ".npz")
-    recipe, checkpoints = saved.recipe if is_private else saved.recipe.shareable(), saved.checkpoints
+    recipe = saved.recipe if is_private else saved.recipe.shareable()
+    room = MAX_BYTES - 2 * MAX_HEADER_BYTES - sum(map(len, recipe.files.values()))
+    checkpoints = saved.compact(room).checkpoints  # better replayed than too large to open
     header = {
         "format": FORMAT,
         "version": current_version(),
