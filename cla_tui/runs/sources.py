@@ -7,7 +7,6 @@ from typing import Any
 
 from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import located
-from cla_tui.core.parameters import File
 from cla_tui.core.user_functions import FunctionFile, Functions
 from cla_tui.registry import natural_problem
 from cla_tui.runs.presets import is_preset, preset_names, preset_path, preset_values
@@ -43,7 +42,12 @@ def base_settings(source: Source, overrides: Sequence[Setting]) -> list[Setting]
     """A saved run counts as a preset of the parameters that it ended with."""
     if names_own_problem(own := Setting("problem", source, "SOURCE")):
         return [own]
-    name = File().check("source", source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"The source must be a preset's name, a path or your own functions, not a {type(source).__name__}. "
+            'Data in memory goes in the parameter graph, image or map, as in ("coloring", graph=...).'
+        )
+    name = os.fspath(source)
     if is_saved(name):
         saved = read_saved(name, _named_problem(overrides))
         return settings_of(saved.recipe, saved.step)

@@ -1,5 +1,6 @@
 """Sweeps on a Dask cluster."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -68,3 +69,20 @@ def test_a_scheduler_that_stops_gets_a_sentence_and_the_rows_so_far_stay(cli, cl
     result = cli(f"{SWEEP} {cluster.scheduler_address}")
     assert (result.status, "Means" in result.out) == (2, True)
     assert f"was lost. {len(read_rows('a.csv'))} runs are done." in result.err
+
+
+def test_only_workers_need_cla_tui_and_one_without_it_gets_a_sentence(cli):
+    script = """
+import sys, distributed
+sys.modules["cla_tui"] = None
+options = {"host": "127.0.0.1", "dashboard_address": None, "processes": False, "protocol": "tcp"}
+with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    sys.stdin.read()
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as bare:
+        result = cli(f"{SWEEP} {bare.stdout.readline()}")
+    assert result.status == 2
+    assert re.search("cla-tui: A Dask worker cannot run the sweep: .*Install this same cla-tui.*\n", result.err)

@@ -13,6 +13,7 @@ from PIL import Image
 
 import cla_tui
 from cla_tui.core import interrupts
+from cla_tui.evolving.algorithms.search import Search
 from cla_tui.runs.sweeps.table import SweepTable
 from cla_tui.runs.timeline import Timeline
 from tests.samples import read_rows
@@ -36,13 +37,14 @@ def test_ctrl_c_during_a_long_test_still_reports_the_rules():
         assert "cells by rule" in terminal.text()
 
 
-def signal_at(monkeypatch, owner, method, number):
+def signal_at(monkeypatch, owner, method, number, when=lambda *arguments: True):
     """That signal arrives whenever the method returns."""
     usual = getattr(owner, method)
 
     def signaling(*arguments, **options):
         result = usual(*arguments, **options)
-        signal.raise_signal(number)
+        if when(*arguments):
+            signal.raise_signal(number)
         return result
 
     monkeypatch.setattr(owner, method, signaling)
@@ -60,6 +62,13 @@ def test_any_signal_to_stop_keeps_a_runs_work_and_a_sweeps(cli, monkeypatch, num
     result = cli("sweep consensus --jobs 1 --output b.csv")
     assert (result.status, len(read_rows("b.csv"))) == (128 + number, 1)
     assert read_rows("b.csv")[0]["seed"] in result.out
+
+
+def test_a_killed_search_keeps_its_rules_and_its_seed(cli, monkeypatch):
+    signal_at(monkeypatch, Search, "_check_time", signal.SIGTERM, when=lambda search, *_: search.rounds)
+    result = cli("search density --set cells=15 --jobs 1 --seconds 999 --output a.txt --json")
+    assert (result.status, result.json()["rounds"]) == (143, 1)
+    assert Path("a.txt").read_text().strip() == result.json()["rules"]
 
 
 def test_a_dropped_link_keeps_the_work():

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import cla_tui
 from cla_tui.runs.sweeps.table import SweepTable
-from cla_tui.runs.sweeps.varying import read_values
+from cla_tui.runs.sweeps.varying import MAX_COMBINATIONS, read_values
 from tests.samples import read_rows, solve, write_graph
 
 SWEEP = "sweep density --vary cells=9,11 --vary mutation=0.01,0.1 --runs 5 --steps 20"
@@ -79,6 +81,22 @@ execute("{command} a.csv --jobs 2".split())
 )
 def test_values_and_ranges(text, values):
     assert read_values(text) == values.split()
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"01-:::,;e² ", ".5", "9e99", "1e-99", "nan", "9" * 40]), max_size=7))
+def test_fuzzed_values_are_read_or_get_an_input_error(pieces):
+    try:
+        values = read_values("".join(pieces))
+    except cla_tui.InputError as error:
+        assert "range" in str(error)
+    else:
+        assert all(values) and len(values) <= MAX_COMBINATIONS
+
+
+def test_many_ranges_are_refused_before_they_are_all_spelled_out():
+    with pytest.raises(cla_tui.InputError, match="limit"):
+        read_values("1:9999," * 10_000)
 
 
 def test_keys_move_together(cli):

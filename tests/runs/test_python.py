@@ -65,13 +65,19 @@ def test_a_grid_gives_copies_of_its_arrays():
         lambda: cla_tui.evaluate("density", 232, cases=5),
         lambda: cla_tui.evaluate("density", 232, exact=True, test_cases=5),
         lambda: cla_tui.load("mine.toml"),
+        lambda: cla_tui.load(nx.path_graph(3)),
+        lambda: cla_tui.load("coloring", actions=3).answer,
+        lambda: cla_tui.evaluate("density", "232*37", exact=True),
+        lambda: cla_tui.evaluate("density"),
+        lambda: cla_tui.search("density", seconds=1, rounds=1),
+        lambda: cla_tui.trace(30, "center"),
     ],
 )
 def test_a_python_caller_is_never_told_of_command_line_options(mistake, tmp_path):
     (tmp_path / "mine.toml").write_text('problem = "j.py"')
     with pytest.raises(cla_tui.InputError) as caught:
         mistake()
-    assert not re.search(r"--\w", str(caught.value))
+    assert not re.search(r"--\w|[Pp]ress ", str(caught.value))
 
 
 def test_a_run_and_its_figure_show_themselves_in_a_real_kernel(monkeypatch, tmp_path):

@@ -15,6 +15,7 @@ from cla_tui.core.panels import Bars
 from cla_tui.core.parameters import Change, Parameters, Whole, parameter
 from cla_tui.core.view import Form, Inspection, Panel, View
 from tests.samples import read_rows
+from tests.tui.pilot import watching
 
 
 @dataclass(frozen=True)
@@ -99,3 +100,13 @@ def test_it_sweeps(cli):
     assert "Mean distance, by stride" in result.out and "is_even" in result.out
     assert read_rows("c.csv")[-1]["distance_mean"] == "120.5"
     assert "distance" in Path("a.svg").read_text()
+
+
+async def test_the_app_shows_steps_rewinds_and_explains_it():
+    async with watching("walk.toml", size=(120, 36)) as user:
+        await user.press("n", "n", "n", "b")
+        for words in ("Move 2", "Which foot", "Distance walked", "stride"):
+            await user.sees(words)
+        assert (await user.run()).answer == 3
+        await user.press("i")
+        await user.sees("The walker")

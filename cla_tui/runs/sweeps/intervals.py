@@ -13,9 +13,7 @@ import numpy as np
 from cla_tui.core.types import Array
 
 _TAIL = 0.025
-_BEYOND = (
-    1.25  # how far past the sample's extreme the unseen run lies, in units of that extreme's distance from the mean
-)
+_BEYOND = 1.25  # how far the unseen run lies past the sample's extreme, in that extreme's distances from the mean
 
 
 def _weighted_mean(values: Array, quantile: float) -> float:
@@ -44,7 +42,6 @@ def mean_and_interval(values: Sequence[float], *, is_share: bool) -> tuple[float
     limits = 0 if sample.min() >= 0 else -math.inf, 1 if is_share else math.inf
     unseen = np.clip([end + _BEYOND * (end - mean) for end in (sample.min(), sample.max())], *limits)
     low, high = (_weighted_mean(np.append(sample, end), q) for end, q in zip(unseen, (_TAIL, 1 - _TAIL), strict=True))
-    student = float(stdtrit(len(sample) - 1, 1 - _TAIL) * sample.std(ddof=1)) / math.sqrt(
-        len(sample)
-    )  # wider for a few
+    error = sample.std(ddof=1) / math.sqrt(len(sample))
+    student = float(stdtrit(len(sample) - 1, 1 - _TAIL) * error)  # which is the wider for a few runs
     return mean, max(min(low, mean - student), limits[0]), min(max(high, mean + student), limits[1])

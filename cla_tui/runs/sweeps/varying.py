@@ -39,7 +39,12 @@ def _expanded(text: str) -> list[str]:
 def read_values(text: str) -> list[str]:
     """Values and ranges, between commas, or between semicolons if there are any."""
     words = (word.strip() for word in text.split(";" if ";" in text else ","))
-    return [value for word in words if word for value in _expanded(word)]
+    values = list(
+        itertools.islice((value for word in words if word for value in _expanded(word)), MAX_COMBINATIONS + 1)
+    )
+    if len(values) > MAX_COMBINATIONS:
+        raise InputError(f"The values {quoted(text)} are past the limit of {MAX_COMBINATIONS:,} combinations.")
+    return values
 
 
 def axes_of(vary: Vary) -> tuple[Axis, ...]:
