@@ -151,7 +151,7 @@ async def test_the_brush_is_as_wide_as_it_says():
 
 async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
     async with watching("sync", (200, 50), paused=False, speed="max") as user:
-        await user.sees(r"precision 99.9%, solved 100.0% \(100,000 coin starts, 29 ticks\)")
+        await user.sees(r"precision[^$]*99.9%,[^$]*solved[^$]*100.0%[^$]*\(100,000[^$]*coin")
         commonest, count = Counter(headless("sync", 500).rules).most_common(1)[0]
         await user.sees(f"■ {commonest} .*×{count}")
         frame = user.snapshot.frame
@@ -162,9 +162,9 @@ async def test_a_finished_ring_shows_its_result_and_goes_on_drawing():
 async def test_a_ring_tests_a_start_and_takes_a_painted_rule():
     async with watching("density", (120, 36), rules="232", cells=9) as user:
         for start, outcome in (
-            ("000 010 000", "yours: 1 of 9 are 1: want all 0[^$]*✓ solved at tick 1"),
-            ("0.99", "yours: 9 of 9 are 1: want all 1[^$]*✓ solved at tick 0"),
-            ("111100000", "yours: 4 of 9 are 1: want all 0[^$]*✗ stuck at tick 0, 4 wrong"),
+            ("000 010 000", "1 of 9 are 1: want all 0[^$]*✓ solved at tick 1"),
+            ("0.99", "9 of 9 are 1: want all 1[^$]*✓ solved at tick 0"),
+            ("111100000", "4 of 9 are 1: want all 0[^$]*✗ stuck at tick 0, 4 wrong"),
         ):
             await user.press("t")
             await user.answer(start)

@@ -47,13 +47,13 @@ class CasePlayer:
         start = self._read_start(text)
         if not self.cases[-1][0].verdict:
             self.cases.pop()
-        self._begin(start, "yours: ")
+        self._begin(start, " (yours)")
 
     def _begin_random(self) -> None:
         self._begin(self._task.starts(self._key, self.number + 1, 1 << 62)[0], "")
 
     def _begin(self, start: Array, whose: str) -> None:
-        case, tables = Case(whose + self._task.question(start), start[None]), self._tables().copy()
+        case, tables = Case(self._task.question(start) + whose, start[None]), self._tables().copy()
         self.cases.append((case, tables))
         self.number, self.tick = self.number + 1, 0
         self._coming = self._play(case, tables)

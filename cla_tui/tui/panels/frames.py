@@ -76,5 +76,11 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
         return size / 2 + 0.4 / scale.shrink if panel.form is Form.PICTURE else size / 4 - 0.5
     if panel.form is Form.PICTURE:
         return size + min(0.2 + 1.1 * covered / (area.columns * area.rows), 1)  # a frame that is mostly empty is ugly
-    steps = min(area.pixels[1] / scale.zoom / _WANTED_STEPS[panel.form], 1)
-    return 0.3 + size + math.sqrt(steps) * (1 if area.packing is usual_packing(abilities) else 0.8) - (area.rows < 4)
+    wanted = _WANTED_STEPS[panel.form] * max(screen_area / 6000, 1)
+    steps = min(area.pixels[1] / scale.zoom / wanted, 1)
+    return (
+        0.45
+        + size * steps
+        + math.sqrt(steps) * (1 if area.packing is usual_packing(abilities) else 0.8)
+        - (area.rows < 4)
+    )

@@ -52,7 +52,8 @@ def _bars(history: tuple[Bars, ...], columns: int, rows: int, abilities: Termina
         line = [Span(name.ljust(max(map(len, names.values())) + 1), DIM), Span("■" * full, its)]
         line += [Span("·" * (_BAR_WIDTH - full), FRAME), Span(f" {now.shares[action]:.3f} ")]
         recent = history[max(len(history) - (columns - width_of(line) - 1), 0) :]
-        shares = (bars.shares[action] for bars in recent if action < len(bars.shares))
+        label = now.labels[action]  # its place among the bars may have changed
+        shares = (bars.shares[bars.labels.index(label)] if label in bars.labels else 0 for bars in recent)
         lines.append([*line, Span("".join(sparks[min(max(int(share * 7), 0), 6)] for share in shares), its)])
     return lines
 

@@ -37,21 +37,20 @@ def _locale_name() -> str:
 def lacks_unicode() -> bool:
     """Python may write UTF-8 whatever the locale, so it is the locale that tells what the terminal reads."""
     name = _locale_name()
-    encodings = sys.stdout.encoding or "", name.partition(".")[2] or locale.getencoding()
-    if name in ("C", "POSIX") or not all(
-        encoding.lower().startswith("utf") for encoding in encodings[: 1 + (os.name == "posix")]
-    ):
+    encodings = [sys.stdout.encoding or ""]
+    if os.name == "posix":
+        encodings.append(name.partition(".")[2] or locale.getencoding())
+    if name in ("C", "POSIX") or not all(encoding.lower().startswith("utf") for encoding in encodings):
         return True
     if "TMUX" not in os.environ:
         return False
     import subprocess
 
     try:
-        return (
-            subprocess.run(["tmux", "display", "-p", "#{client_utf8}"], capture_output=True, timeout=1).stdout == b"0\n"
-        )
+        answer = subprocess.run(["tmux", "display", "-p", "#{client_utf8}"], capture_output=True, timeout=1)
     except (OSError, subprocess.TimeoutExpired):
         return False
+    return answer.stdout == b"0\n"
 
 
 def detect_abilities(color: str = "auto", force_ascii: bool = False) -> TerminalAbilities:
@@ -60,9 +59,8 @@ def detect_abilities(color: str = "auto", force_ascii: bool = False) -> Terminal
 
 def hides_link(environment: Mapping[str, str]) -> bool:
     """tmux, screen and Zellij answer queries themselves, so the answers say nothing about the link behind them."""
-    multiplexed = any(name in environment for name in ("TMUX", "STY", "ZELLIJ")) or environment.get(
-        "TERM", ""
-    ).startswith(("tmux", "screen"))
+    term = environment.get("TERM", "")
+    multiplexed = term.startswith(("tmux", "screen")) or any(name in environment for name in ("TMUX", "STY", "ZELLIJ"))
     return multiplexed and any(name in environment for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
 
 

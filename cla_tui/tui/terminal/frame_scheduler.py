@@ -19,7 +19,7 @@ class FrameScheduler:
         self._period, self._request = 1 / fps, request
         self._due = self._limited_until = self._delayed_request = 0.0
         self._short_until, self._shortage_seconds = 0.0, 15.0
-        self._is_requested, self._is_held = False, True
+        self._is_requested, self._is_held, self._waited_for_link = False, True, False
         self._timer: asyncio.TimerHandle | None = None
         self._frames: deque[float] = deque(maxlen=128)
 
@@ -78,10 +78,12 @@ class FrameScheduler:
         now, delay = time.monotonic(), 0.0
         if self.terminal:
             delay = max(self.link.delay(now, self.terminal.sent), 0.05 * (self.terminal.backlog > _LARGEST_BACKLOG))
+        if now >= self._due and delay:
+            self._waited_for_link = True
         if wait := self._due - now if now < self._due else delay:
             self._timer = asyncio.get_running_loop().call_later(wait, self._schedule)
         else:
-            self._is_requested = True
-            if now > self._due + self._period / 2:
+            if self._waited_for_link and now > self._due + self._period / 2:  # a busy machine is late too
                 self._delayed_request = now
+            self._is_requested, self._waited_for_link = True, False
             self._request()
