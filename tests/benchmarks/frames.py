@@ -14,9 +14,9 @@ from textual.widgets import Static
 from textual_canvas import Canvas
 
 import cla_tui
+from cla_tui.core.panels import Kind, Layer
 from cla_tui.render.cells import picture_cells
-from cla_tui.render.colors import TerminalAbilities
-from cla_tui.render.images import colors
+from cla_tui.render.colors import TerminalAbilities, pixels
 from cla_tui.render.viewport import Viewport, picture
 from cla_tui.tui.panels.board import Board
 from tests.benchmarks.timing import row, table
@@ -65,7 +65,7 @@ class WithCanvas(Host):
             changed = shown.codes != self.shown.get(canvas, -99)
             for code in np.unique(shown.codes[changed]):
                 places = np.argwhere(changed & (shown.codes == code))[:, ::-1].tolist()
-                canvas.set_pixels(places, Color(*colors(np.array(code), shown.kind).tolist()), refresh=False)
+                canvas.set_pixels(places, Color(*pixels(np.array(code), shown.kind).tolist()), refresh=False)
             if changed.any():
                 canvas.refresh()
             self.shown[canvas] = shown.codes
@@ -78,7 +78,7 @@ class WithPixels(Host):
 
     def show(self, pictures):
         for static, shown in zip(self.screen.children, pictures, strict=False):
-            static.update(Pixels.from_image(Image.fromarray(colors(shown.codes, shown.kind))), layout=False)
+            static.update(Pixels.from_image(Image.fromarray(pixels(shown.codes, shown.kind))), layout=False)
         self.repaint()
 
 
@@ -93,23 +93,30 @@ async def _cost(app, frames):
         return (time.process_time() - began) * 1000 / (len(frames) - 1), app.sent / 1000 / (len(frames) - 1)
 
 
-def _frames(run, advance, count, panels):
-    frames = []
-    for _ in range(count + 1):
-        frames.append([picture(layer, Viewport(0, 0), SIDE, SIDE) for layer in run.model.layers()[:panels]])
-        advance()
+def _grid_frames(first, count):
+    run, frames = cla_tui.load(width=SIDE, height=SIDE, seed=1), []
+    for step in range(first, first + count + 1):
+        run.go_to(step)
+        view = run.model.view(run.model.params, step)(run.model)
+        layers = (view.content(panel.name) for panel in view.panels(run.model.params))
+        frames.append([picture(layer, Viewport(0, 0), SIDE, SIDE) for layer in layers])
     return frames
+
+
+def _diagram_frames(count):
+    start = "".join(map(str, np.random.default_rng(1).integers(0, 2, SIDE)))
+    rows = np.asarray(cla_tui.trace(110, start, ticks=SIDE + count))
+    layers = (Layer.of(Kind.STATES, rows[tick : tick + SIDE]) for tick in range(count + 1))
+    return [[picture(layer, Viewport(0, 0), SIDE, SIDE)] for layer in layers]
 
 
 def beside_peers():
     os.environ["COLORTERM"] = "truecolor"
-    grid, ring = cla_tui.load(width=SIDE, height=SIDE, seed=1), cla_tui.load("sync", cells=SIDE, rules=110, seed=1)
-    scenes = {"Consensus, epochs 1 to 60": _frames(grid, grid.step, 60, 3)}
-    grid.go_to(150)
-    scenes["Consensus, epochs 151 to 160"] = _frames(grid, grid.step, 10, 3)
-    for _ in range(SIDE):
-        ring.model.tick()
-    scenes["A scrolling diagram"] = _frames(ring, ring.model.tick, 60, 1)
+    scenes = {
+        "Consensus, epochs 1 to 60": _grid_frames(0, 60),
+        "Consensus, epochs 151 to 160": _grid_frames(150, 10),
+        "A scrolling diagram": _diagram_frames(60),
+    }
     table("Frames", "cla-tui", "textual-canvas", "rich-pixels", "Less CPU", "Fewer bytes")
     for name, frames in scenes.items():
         costs = np.array([asyncio.run(_cost(host(), frames)) for host in (Ours, WithCanvas, WithPixels)])

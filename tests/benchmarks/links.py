@@ -2,12 +2,12 @@
 
 import re
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 
 import cla_tui
-from cla_tui.runs.presets import preset_names
 from tests.benchmarks.timing import row, table
 from tests.terminal import APP, QUERY, Terminal
 
@@ -38,7 +38,14 @@ def _pauses(terminal):
     return times
 
 
+def _precompile():
+    """Or the app would do it in the middle of a measurement."""
+    with subprocess.Popen([sys.executable, "-m", "cla_tui.tui.precompiling"], stdin=subprocess.PIPE) as process:
+        process.wait()
+
+
 def latency():
+    _precompile()
     table("Link and size", "Run", "`space` to `paused`, worst of 5", "Frames a second")
     for label, size, kbit, round_trip, options in LINKS:
         # A grid draws only when it has stepped, so it must step at least as often as it may draw.
@@ -63,8 +70,7 @@ def _share_of_headless(source, **params):
     run.timeline.history.whole = False
     run.step(10)
     began = time.monotonic()
-    while time.monotonic() < began + 2:
-        run.timeline.advance(1e9)
+    run.step(10**9, seconds=2)
     headless = run.steps / (time.monotonic() - began)
     words = [word for key, value in params.items() for word in ("--set", f"{key}={value}")]
     with Terminal(*APP, source, *words, "--speed", "max", "--fps", "60", size=(200, 50)) as terminal:
@@ -85,6 +91,7 @@ def _quitting(*words, env=(), after):
 
 
 def app():
+    _precompile()
     table("Measure", "Result")
     pairs = [(_first_frame(*APP), _first_frame(sys.executable, "-c", EMPTY_APP)) for _ in range(9)]
     ours, empty = map(statistics.median, zip(*pairs, strict=True))
@@ -103,14 +110,21 @@ def app():
         row("Quitting in mid-compile", _quitting("density", env={"NUMBA_CACHE_DIR": folder}, after=1.5))
 
 
-def cold():
-    table("Preset", "From a cold cache to the first step")
-    for name in preset_names():
-        with tempfile.TemporaryDirectory() as folder, Terminal(*APP, name, env={"NUMBA_CACHE_DIR": folder}) as terminal:
-            began = time.monotonic()
-            while not re.search(rb"(Epoch|Generation) [1-9]|precision", terminal.stream):
-                terminal.wait(0.02)
-            row(name, f"{time.monotonic() - began:.1f} s")
+def first_use():
+    """A newcomer watches consensus on a cold cache, and then presses 2 and 3."""
+    table("From a cold cache", "Seconds")
+    with tempfile.TemporaryDirectory() as folder, Terminal(*APP, env={"NUMBA_CACHE_DIR": folder}) as terminal:
+        first = terminal.seconds_until("Epoch [1-9]")
+        row("To the first epoch", f"{first:.2f}")
+        row("`space` to `paused` meanwhile, worst of 5", f"{max(_pauses(terminal)):.3f}")
+        terminal.wait(15 - first - 9.1)
+        for key, words in (("2", "2 density"), ("3", "3 sync")):
+            terminal.type(key)
+            row(
+                f"After 15 s, `{key}` to a generation",
+                f"{terminal.seconds_until(f'(?s) {words} .*Generation [1-9]'):.2f}",
+            )
+            terminal.wait(0.5)
 
 
 def memory():
@@ -122,4 +136,4 @@ def memory():
             row(minute, f"{_step(terminal):,}", f"{terminal.peak_megabytes():.0f} MB")
 
 
-BENCHMARKS = {"links": latency, "app": app, "cold": cold, "memory": memory}
+BENCHMARKS = {"links": latency, "app": app, "first-use": first_use, "memory": memory}
