@@ -11,7 +11,7 @@ from cla_tui.core.types import Array, Files
 from cla_tui.core.view import View
 from cla_tui.evolving.algorithms.cellular import REMEMBERED, new_population, random_tables, tag_rules
 from cla_tui.evolving.algorithms.cellular_search import CellularSearcher
-from cla_tui.evolving.algorithms.generations import evolve
+from cla_tui.evolving.algorithms.generations import Evolver, evolver
 from cla_tui.evolving.notation import read_rules, table_size
 from cla_tui.evolving.parameters import RingParameters, given_rules
 from cla_tui.evolving.ring import Ring
@@ -34,6 +34,7 @@ class CellularRing(Ring):
             tables = random_tables(stream(params.seed, Purpose.FIRST_RULES), space.cells, table_size(space.radius))
         self.population = new_population(space, tables, params.cases, points, params.mutation, params.seed)
         self.painted = np.zeros(space.cells, bool)  # since the last generation
+        self._evolvers: dict[int, Evolver] = {}  # by the number of jobs
 
     @classmethod
     def view(cls, params: RingParameters, step: int) -> "type[View[Any, Any]]":
@@ -54,7 +55,10 @@ class CellularRing(Ring):
         return super().state() | {name: getattr(self.population, name) for name in names} | {"painted": self.painted}
 
     def _advance(self, rows: Array) -> int:
-        done = evolve(self.population._replace(mutation=float(self.params.mutation)), self.task, self.step, rows)
+        population = self.population._replace(mutation=float(self.params.mutation))
+        if self.jobs not in self._evolvers:
+            self._evolvers[self.jobs] = evolver(self.task, population, self.jobs)
+        done = self._evolvers[self.jobs](population, self.step, rows)
         self.painted.fill(False)
         return done
 

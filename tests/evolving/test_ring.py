@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import cla_tui
 from cla_tui.evolving.notation import named_rules
+from cla_tui.evolving.tasks import TASKS
 from tests import known, naive
 from tests.conftest import EXAMPLES
 
@@ -39,6 +40,7 @@ def test_known_traces(cli, rules, rows):
         ("density", 67, 2, 9, 1, "uniform"),
         ("density", 16, 24, 321, 1, "skewed"),
         ("density", 32, 17, 5, 1, "coin"),
+        ("sync", 64, 9, 3, 1, "coin"),
         ("sync", 3, 1, 33, 1, "coin"),
         ("sync", 10, 25, 30, 1, "uniform"),
         ("sync", 9, 5, 21, 2, "coin"),
@@ -121,6 +123,26 @@ def test_record_rules(name):
 def test_figures_do_not_depend_on_the_number_of_threads():
     results = [cla_tui.evaluate(rules="gkl", cells=99, seed=1, test_cases=300_001, jobs=jobs) for jobs in (1, 3)]
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("preset", ["density", "rectangle"])
+def test_generations_do_not_depend_on_the_number_of_threads(preset):
+    models = [cla_tui.load(preset, seed=1, cases=150_001 if preset == "density" else 20_000).model for _ in range(3)]
+    for jobs, model in enumerate(models, 1):
+        model.jobs = jobs
+        model.advance(4)
+    for model in models[1:]:
+        np.testing.assert_equal(model.state(), models[0].state())
+
+
+@pytest.mark.parametrize("problem", TASKS)
+def test_a_generation_gives_the_points_that_evaluation_gives(problem):
+    """The kernel for few cases keeps only the ticks that a task says it scores."""
+    model = cla_tui.load(problem, seed=1, cases=50).model
+    model.advance(1)
+    key = naive.key(1, 0, naive.TRAINING, 1)
+    cases = model.task.cases(key - (key >> 63 << 64), 0, 50)
+    assert (model.population.points == model.task.outcomes(model.population.rules, cases).points.sum(axis=0)).all()
 
 
 def test_skewed_starts_follow_their_definition():

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.evolving.algorithms.cellular import copy_tables
-from cla_tui.evolving.algorithms.variations import DRAWS, Vary, differ, vary_ring, vary_torus
+from cla_tui.evolving.algorithms.variations import DRAWS, Vary, copy_tables, differ, vary_ring, vary_torus
 from cla_tui.evolving.engine.scoring import deal_kernel, play_kernel
 from cla_tui.evolving.engine.ticking import BLOCK, new_program, write_program
 from cla_tui.evolving.engine.workspace import SOLVED, Mark, ScoringWorkspace

@@ -11,7 +11,7 @@ from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
 from cla_tui.evolving.algorithms.annealing import SOLVED_WEIGHT, Annealing
 from cla_tui.evolving.algorithms.cellular import new_population, random_tables
-from cla_tui.evolving.algorithms.generations import evolve
+from cla_tui.evolving.algorithms.generations import evolver
 from cla_tui.evolving.engine.ticking import BLOCK
 from cla_tui.evolving.evaluation.exact import failures
 from cla_tui.evolving.evaluation.sampling import sample
@@ -50,10 +50,10 @@ class CellularSearcher:
         task, rows, done = self._task, np.empty((16, 2)), 0
         tables = random_tables(key, task.cells, table_size(task.space.radius))
         ring = new_population(task.space, tables, BLOCK, task.points_a_cell, _MUTATION, key)
-        generations = min(self._blocks // 3, 500)
+        generations, evolve = min(self._blocks // 3, 500), evolver(task, ring)
         while done < generations:
             check_time(0)
-            done += evolve(ring, task, done, rows[: generations - done])
+            done += evolve(ring, done, rows[: generations - done])
         return ring.champion
 
     def _refined(self, task: Compiled, tables: Array, key: int, check_time: Progress) -> Array:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from cla_tui.core.types import Array
-from cla_tui.evolving.algorithms.cellular import copy_tables
 from cla_tui.kernels.jit import inlined
 
 _FLIPPED_CELLS, _FLIPPED_BITS, DRAWS = 6, 10, 14  # where these begin among a variation's random draws, and the end
@@ -11,6 +10,12 @@ BY_RULE, FLIP = 0.25, 0.65
 
 Vary = Callable[[Array, Array, Array, int], None]
 """Given tables, a trial to fill, random draws and the width of the space."""
+
+
+@inlined
+def copy_tables(source: Array, target: Array) -> None:
+    for at in range(source.size):
+        target.flat[at] = source.flat[at]
 
 
 @inlined

@@ -1,71 +1,99 @@
 """Radius-1 ticks for a block that is mostly empty, as with the default of 100 cases.
 
-`ticking` gives each cell a whole vector of 512 cases. Here a vector holds 16 neighboring cells of 32 cases instead,
-so the work follows the number of cases.
+`ticking` gives each cell a whole vector of 512 cases. Here a lane holds 32 neighboring cells of one case instead, so
+the work follows the number of cases. Those 32 cells are a stretch, and a vector's 16 cases are a group.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import KEPT_ROWS, select_of_eight
-from cla_tui.kernels.jit import inlined, kernel
-from cla_tui.kernels.simd import LANES, aligned_zeros, load, pack, store
+from cla_tui.evolving.engine.workspace import ScoringWorkspace
+from cla_tui.kernels.jit import inlined
+from cla_tui.kernels.simd import LANES, aligned_zeros, lane_numbers, load, pack, splat, store, where
 
-MOST_WORDS = 10
-"""With more 32-bit words of cases than this, the usual layout is as fast."""
-
-
-def new_lines(cells: int) -> Array:
-    """A line has a word for each cell, from index 16 on, and the cell from the other end on either side of those.
-
-    There is a line for each word of cases in each kept row. The last row holds the eight bits of the rules.
-    """
-    return aligned_zeros((KEPT_ROWS + 1, MOST_WORDS, cells + -cells % LANES + 2 * LANES), np.uint32)
+MOST_CASES = 320
+"""With more, the usual layout is as fast."""
 
 
-@inlined
-def _join_ends(lines: Array, words: int, cells: int) -> None:
-    for word in range(words):
-        lines[word, LANES - 1], lines[word, LANES + cells] = lines[word, LANES + cells - 1], lines[word, LANES]
+class FewCases(NamedTuple):
+    """Takes the place of a program."""
+
+    tables: Array  # for each stretch and each entry of a table: that bit of its cells' rules
+    states: Array  # of the even and the odd ticks: a vector for each group of each stretch
+    halves: Array  # the workspace's rows, with the 16 cases of a group as one element
+    groups: int
+    first_scored_tick: int
 
 
-@inlined
-def _same(one: Array, other: Array, words: int, cells: int) -> bool:
-    for word in range(words):
-        for at in range(LANES, LANES + cells, LANES):
-            if pack(load(one[word], at) != load(other[word], at)):
-                return False
-    return True
+def new_few_cases(workspace: ScoringWorkspace, cases: int, earlier_ticks: int) -> FewCases:
+    stretches, groups = -(-workspace.rows.shape[1] // 32), -(-cases // LANES)
+    tables, states = np.empty((stretches, 8), np.uint32), aligned_zeros((2, stretches * groups, LANES), np.uint32)
+    return FewCases(tables, states, workspace.rows.view(np.uint16), groups, workspace.ticks - earlier_ticks)
 
 
 @inlined
-def _tick(masks: Array, source: Array, target: Array, words: int, cells: int) -> None:
-    for at in range(LANES, LANES + cells, LANES):
-        lower = load(masks[0], at), load(masks[1], at), load(masks[2], at), load(masks[3], at)
-        upper = load(masks[4], at), load(masks[5], at), load(masks[6], at), load(masks[7], at)
-        for word in range(words):
-            line = source[word]
-            store(
-                target[word], at, select_of_eight(load(line, at - 1), load(line, at), load(line, at + 1), lower + upper)
-            )
-    _join_ends(target, words, cells)
+def write_few(tables: Array, few: FewCases) -> None:
+    """Like `write_program`."""
+    for stretch in range(len(few.tables)):
+        t0 = t1 = t2 = t3 = t4 = t5 = t6 = t7 = 0
+        for cell in range(min(32 * stretch + 32, len(tables)) - 1, 32 * stretch - 1, -1):
+            t = tables[cell]
+            t0, t1, t2, t3 = 2 * t0 + t[0], 2 * t1 + t[1], 2 * t2 + t[2], 2 * t3 + t[3]
+            t4, t5, t6, t7 = 2 * t4 + t[4], 2 * t5 + t[5], 2 * t6 + t[6], 2 * t7 + t[7]
+        t = few.tables[stretch]
+        t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7] = t0, t1, t2, t3, t4, t5, t6, t7
 
 
-@kernel
-def run_few(program: Array, rows: Array, lines: Array, words: int, ticks: int) -> None:
-    """Like `run_ticks` from tick 0, for the first `words` words of each cell."""
-    cells, masks = len(program), lines[KEPT_ROWS]
-    for cell in range(cells):
-        for entry in range(8):
-            masks[entry, LANES + cell] = program[cell, entry]
-        for word in range(words):
-            lines[0, word, LANES + cell] = rows[0, cell, word]
-    _join_ends(lines[0], words, cells)
-    for tick in range(1, ticks + 1):
-        _tick(masks, lines[(tick - 1) % KEPT_ROWS], lines[tick % KEPT_ROWS], words, cells)
-        if tick % 8 == 7 and _same(lines[0], lines[2], words, cells) and _same(lines[1], lines[3], words, cells):
+@inlined
+def _gather(row: Array, states: Array, groups: int) -> None:
+    for stretch in range(len(states) // groups):
+        for group in range(groups):
+            bits, place, cases = splat(np.uint32(0)), splat(np.uint32(1)), 1 << lane_numbers() + group % 2 * LANES
+            for cell in range(32 * stretch, min(32 * stretch + 32, len(row))):
+                bits = where(cases & row[np.uint64(cell), group // 2] != 0, bits | place, bits)
+                place += place
+            store(states, stretch * groups + group, bits)
+
+
+@inlined
+def _scatter(states: Array, halves: Array, groups: int) -> None:
+    for stretch in range(len(states) // groups):
+        for group in range(groups):
+            bits, place = load(states, stretch * groups + group), splat(np.uint32(1))
+            for cell in range(32 * stretch, min(32 * stretch + 32, len(halves))):
+                halves[np.uint64(cell), group] = pack(bits & place != 0)
+                place += place
+
+
+@inlined
+def _tick(tables: Array, source: Array, target: Array, cells: int, groups: int) -> bool:
+    """Says whether `target`, which held the tick before `source`, has changed. Bits past the last cell stay 0."""
+    last, last_top, changes = len(tables) - 1, (cells - 1) % 32, splat(np.uint32(0))
+    for stretch in range(len(tables)):
+        before, before_top = (stretch - 1, 31) if stretch else (last, last_top)
+        after, top = (stretch + 1, 31) if stretch < last else (0, last_top)
+        t = tables[stretch]
+        leaves = splat(t[0]), splat(t[1]), splat(t[2]), splat(t[3]), splat(t[4]), splat(t[5]), splat(t[6]), splat(t[7])
+        for group in range(groups):
+            own = load(source, stretch * groups + group)
+            left = own << 1 | load(source, before * groups + group) >> before_top
+            right = own >> 1 | load(source, after * groups + group) << top
+            state = select_of_eight(left, own, right, leaves)
+            changes |= state ^ load(target, stretch * groups + group)
+            store(target, stretch * groups + group, state)
+    return pack(changes != 0) != 0
+
+
+@inlined
+def run_few(workspace: ScoringWorkspace, few: FewCases) -> None:
+    """From the starts in row 0. It leaves only the ticks that points depend on, so nothing is known to be solved."""
+    _gather(workspace.rows[0], few.states[0], few.groups)
+    for tick in range(1, workspace.ticks + 1):
+        source, target = few.states[~tick & 1], few.states[tick & 1]
+        if not _tick(few.tables, source, target, few.halves.shape[1], few.groups) and tick > 1:
             break
-    for row in range(KEPT_ROWS):
-        for word in range(words):
-            for cell in range(cells):
-                rows[row, cell, word] = lines[row, word, LANES + cell]
+    for tick in range(few.first_scored_tick, workspace.ticks + 1):
+        _scatter(few.states[tick & 1], few.halves[tick % KEPT_ROWS], few.groups)

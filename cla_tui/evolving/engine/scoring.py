@@ -2,28 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.evolving.engine.few_cases import MOST_WORDS, run_few
 from cla_tui.evolving.engine.ticking import BLOCK, KEPT_ROWS, run_ticks
 from cla_tui.evolving.engine.workspace import COUNTED, SOLVED, Deal, Mark, ScoringWorkspace, count_first
 from cla_tui.kernels.jit import inlined, kernel
 from cla_tui.kernels.randomness import substream
-from cla_tui.kernels.simd import LANES, load, popcount, splat, store, total
+from cla_tui.kernels.simd import load, popcount, splat, store, total
 
 
 @inlined
 def run_cases(workspace: ScoringWorkspace, program: Array) -> None:
     """From the starts in row 0 to the last tick."""
-    words = LANES
-    while words and not workspace.flags[COUNTED, words - 1]:
-        words -= 1
-    if program.ndim == 2:  # noqa: SIM102 (numba drops a branch only for a condition that stands alone)
-        if words <= MOST_WORDS:
-            run_few(program, workspace.rows, workspace.lines, words, workspace.last_tick)
-            return
     run_ticks(program, workspace.rows, workspace.scratch, 0, workspace.last_tick)
 
 
@@ -114,12 +107,12 @@ def tally_kernel(deal: Deal, mark: Mark) -> Callable[..., tuple[int, int, int]]:
 
 
 @cache
-def cell_points_kernel(deal: Deal, mark: Mark) -> Callable[..., None]:
-    deal_block, play = deal_kernel(deal), play_kernel(mark)
+def cell_points_kernel(deal: Deal, mark: Mark, run: Callable[..., None]) -> Callable[..., None]:
+    deal_block = deal_kernel(deal)
 
     @kernel
     def cell_points(
-        workspace: ScoringWorkspace, program: Array, key: int, first: int, last: int, cases: int, points: Array
+        workspace: ScoringWorkspace, program: Any, key: int, first: int, last: int, cases: int, points: Array
     ) -> None:
         """What each cell earns over these blocks."""
         cells = len(points)
@@ -127,7 +120,8 @@ def cell_points_kernel(deal: Deal, mark: Mark) -> Callable[..., None]:
             points[cell] = 0
         for block in range(first, last):
             deal_block(workspace, key, block, cases)
-            play(workspace, program)
+            run(workspace, program)
+            mark(workspace)
             for cell in range(cells):
                 earned, row = popcount(load(workspace.marks, cell)), cell + cells
                 while row < len(workspace.marks):

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from cla_tui.core.types import Array
+from cla_tui.evolving.engine.ticking import BLOCK
 from cla_tui.evolving.engine.workspace import ScoringWorkspace
 from cla_tui.kernels.jit import inlined
-from cla_tui.kernels.randomness import random_high_bits, random_shares
-from cla_tui.kernels.simd import LANES, load, pack, splat, store, where
+from cla_tui.kernels.randomness import random_high_bits
+from cla_tui.kernels.simd import LANES, convert, load, pack, splat, store, where
 
 _SKEWED = ((0.6, 0, 1 / 3), (0.4, 0.2, 0.45))  # a weight, and the range of the minority's share
 
@@ -47,15 +48,18 @@ def deal_by_ones(workspace: ScoringWorkspace, key: int, count: int) -> None:
     row, thresholds, unplaced = workspace.start_halves, workspace.thresholds, workspace.unplaced
     cells, groups = len(row), (count + LANES - 1) // LANES
     for group in range(groups):
-        number, ones = random_high_bits(key, group * LANES) >> 1, splat(np.float32(0))
+        number, reached = random_high_bits(key, group * LANES) >> 1, splat(np.int32(0))
         for at in range(cells):
-            ones = where(number >= thresholds[at], ones + 1, ones)
+            reached += convert(number >= thresholds[at], np.int32)
+        ones = convert(reached, np.float32)
         for at in range(len(workspace.bars)):
             workspace.answer_halves[at, group] = pack(ones > workspace.bars[at])
         store(unplaced, group, ones)
     for cell in range(cells):
-        for group in range(groups):  # Knuth's selection sampling
-            ones = load(unplaced, group)
-            is_one = random_shares(key, ((cell + 1) * len(unplaced) + group) * LANES) * (cells - cell) < ones
+        # Knuth's selection sampling, with `random_shares` written out, since its scaling can join this product.
+        first, left = (cell + 1) * BLOCK, np.float32(cells - cell) / np.float32(1 << 24)
+        for group in range(groups):
+            ones, draws = load(unplaced, group), random_high_bits(key, first + group * LANES) >> 8
+            is_one = convert(convert(draws, np.int32), np.float32) * left < ones
             row[cell, group] = pack(is_one)
             store(unplaced, group, where(is_one, ones - 1, ones))

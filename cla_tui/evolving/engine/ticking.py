@@ -34,17 +34,13 @@ def new_program(tables: Array, height: int = 1) -> Array:
 
 @kernel
 def write_program(tables: Array, program: Array) -> None:
-    for cell in range(len(tables)):
-        table = tables[cell]
-        for leaf in range(8):
-            if program.ndim == 2:
-                program[cell, leaf] = 0xFFFFFFFF if table[leaf] else 0
-            else:
-                for tree in range(len(table) // 32):
-                    code = 0
-                    for bit in range(4):
-                        code |= (table[32 * tree + 4 * leaf + bit] & 1) << bit
-                    program.flat[len(table) // 4 * cell + 8 * tree + leaf] = code
+    entries, codes = tables.flat, program.flat
+    for at in range(program.size):
+        if program.ndim == 2:
+            codes[at] = 0xFFFFFFFF if entries[at] else 0
+        else:
+            code = entries[4 * at] | entries[4 * at + 1] << 1 | entries[4 * at + 2] << 2 | entries[4 * at + 3] << 3
+            codes[at] = code & 15
 
 
 @inlined

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cla_tui.core.types import Array
-from cla_tui.evolving.engine.few_cases import new_lines
 from cla_tui.evolving.engine.ticking import BLOCK, new_rows, new_scratch
 from cla_tui.evolving.space import Space
 from cla_tui.kernels.jit import inlined
@@ -27,7 +26,6 @@ class ScoringWorkspace(NamedTuple):
     marks: Array  # a row for each point that can be earned: the first of every cell, then the second, and so on
     flags: Array
     scratch: Array
-    lines: Array
     start_halves: Array  # rows[0] and `answers` seen as uint16, so that the 16 cases of one vector are one element
     answer_halves: Array
     unplaced: Array  # these three are for `starts.deal_by_ones`
@@ -53,7 +51,6 @@ def new_workspace(space: Space, ticks: int, last_tick: int, answer_rows: int, po
         marks=aligned_zeros((space.cells * points_a_cell, LANES), np.uint32),
         flags=aligned_zeros((2, LANES), np.uint32),
         scratch=new_scratch(),
-        lines=new_lines(space.cells),
         start_halves=rows[0].view(np.uint16),
         answer_halves=answers.view(np.uint16),
         unplaced=aligned_zeros((BLOCK // LANES, LANES), np.float32),

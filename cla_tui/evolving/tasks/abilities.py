@@ -1,6 +1,6 @@
 """What a task may be able to do, beyond what every task does."""
 
-from typing import Protocol, runtime_checkable
+from typing import ClassVar, Protocol, runtime_checkable
 
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.workspace import Deal, Mark, ScoringWorkspace
@@ -13,6 +13,7 @@ class Compiled(Protocol):
     cells: int
     ticks: int
     points_a_cell: int
+    earlier_ticks: ClassVar[int]  # its points depend on the last tick, and on 0 or 1 before that
     deal: Deal
     mark: Mark
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cla_tui.core.types import Array, Files
 from cla_tui.evolving.engine.one_rule_scoring import OneRuleScoring
-from cla_tui.evolving.engine.scoring import cell_points_kernel, deal_kernel, mark_by_answers, play_kernel, tally_kernel
+from cla_tui.evolving.engine.scoring import deal_kernel, mark_by_answers, play_kernel, tally_kernel
 from cla_tui.evolving.engine.starts import chances_of_ones, deal_by_ones, thresholds
 from cla_tui.evolving.engine.ticking import BLOCK, from_row, new_program, to_row
 from cla_tui.evolving.engine.workspace import COUNTED, SOLVED, Deal, Mark, ScoringWorkspace, new_workspace
@@ -59,11 +59,6 @@ class CompiledTask(Task):
         first_tick = self.ticks - self.earlier_ticks
         scoring = OneRuleScoring(self.workspace(), self.deal, self.mark, self.space.radius, first_tick)
         return scoring.sums(rules, key, blocks, count)
-
-    def cell_points(self, tables: Array, key: int, blocks: range, count: int) -> Array:
-        points, add_up = np.empty(self.cells), cell_points_kernel(self.deal, self.mark)
-        add_up(self.workspace(), new_program(tables, self.space.height), key, blocks.start, blocks.stop, count, points)
-        return points
 
 
 class CountingTask(CompiledTask):
