@@ -28,41 +28,83 @@ def look(plane, y, x):
     return plane[bounce(y, len(plane))][bounce(x, len(plane[0]))]
 
 
+WAVES = (1, 1, 1, 1, 1), (-2, -1, 0, 1, 2), (2, -1, -2, -1, 2), (-1, 2, 0, -2, 1), (1, -4, 6, -4, 1)
+SQUARE = [(y, x) for y in range(5) for x in range(5)]
+
+
+def at_zero(pairs):
+    pairs = [(own, ring[0]) for own, ring in pairs if ring[0] > 3 * (ring[3] - ring[0])]
+    middle = statistics.median(least for _, least in pairs) if pairs else 0
+    shades = [own / least for own, least in pairs if least >= middle]
+    return shades.count(0) / (len(shades) + 20), shades.count(0) > 10 * sum(0 < shade < 0.5 for shade in shades) + 6
+
+
+def outside(pairs, variety):
+    found, room = [], 0
+    for own, ring in pairs:
+        margin = max(3 * (ring[-1] - ring[0]), 13107)
+        room += max(ring[0] - margin, 0) + max(65535 - ring[-1] - margin, 0)
+        if 0 < own < 65535 and not ring[0] - margin <= own <= ring[-1] + margin:
+            found.append(own)
+    return len(found) / (room / 65535 + 20) if len(set(found)) > variety else 0
+
+
+def specks(windows):
+    pairs = [(w[2][2], sorted(w[2 + y][2 + x] for y, x in RING)) for w in windows]
+    pepper, is_pepper = at_zero(pairs)
+    salt, is_salt = at_zero([(65535 - own, sorted(65535 - v for v in ring)) for own, ring in pairs])
+    if not (3 * pepper > salt and 3 * salt > pepper):
+        pepper, salt = pepper if is_pepper else 0, salt if is_salt else 0
+    strays = outside([(own, ring) for own, ring in pairs if pepper + salt < 0.05 or not {0, 65535} & set(ring)], 0)
+    if 0.001 < strays < 0.02 and pepper + salt < 0.02:
+        wide = [(w[2][2], sorted(w[y][x] for y, x in SQUARE if (y, x) != (2, 2))) for w in windows]
+        strays = min(strays, 2 * outside(wide, 6))
+    return pepper, salt, strays if strays > 0.001 else 0
+
+
+def response(window, down, across):
+    return sum(window[y][x] * down[y] * across[x] for y, x in SQUARE)
+
+
+def strength(windows):
+    fine, coarse = (
+        statistics.median(abs(response(w, taps, taps)) for w in windows) / norm / 0.6745
+        for taps, norm in ((WAVES[4], 70), ((0, 1, 0, -1, 0), 2))
+    )
+    return math.sqrt(max(0, fine * fine - max(0, coarse * coarse - fine * fine) / 2))
+
+
+def is_white(windows, side):
+    def powers(window, *sums):
+        norms = 5, 10, 14, 10, 70
+        return [response(window, WAVES[j], WAVES[i]) ** 2 / (norms[j] * norms[i]) for j, i in SQUARE if i + j in sums]
+
+    calm = sorted(windows, key=lambda window: sum(powers(window, 2, 4, 6, 8)))[: len(windows) // 5]
+    fine, middling = (statistics.mean(p for w in calm for p in powers(w, *sums)) for sums in ((5, 7), (3,)))
+    return min(fine, 3 * fine - 2 * middling * (1 + 4 / side)) > (4.5 * 257) ** 2
+
+
 def guess(planes):
     """For pictures small enough that every window is sampled."""
-    windows = [
-        [row[x : x + 5] for row in plane[y : y + 5]]
-        for plane in planes
-        for y in range(len(plane) - 4)
-        for x in range(len(plane[0]) - 4)
-    ]
-    pairs = [(w[2][2], sorted(w[2 + y][2 + x] for y, x in RING)) for w in windows]
-
-    def at_zero(pairs):
-        pairs = [(own, ring[0]) for own, ring in pairs if ring[0] > 3 * (ring[3] - ring[0])]
-        middle = statistics.median(least for _, least in pairs) if pairs else 0
-        centers = [own for own, least in pairs if least >= middle]
-        return centers.count(0) / (len(centers) + 20)
-
-    pepper = at_zero(pairs)
-    salt = at_zero([(65535 - own, sorted(65535 - v for v in ring)) for own, ring in pairs])
-    found = room = 0
-    for own, ring in pairs:
-        if pepper + salt < 0.05 or (0 not in ring and 65535 not in ring):
-            margin = max(3 * (ring[7] - ring[0]), 13107)
-            room += max(ring[0] - margin, 0) + max(65535 - ring[7] - margin, 0)
-            found += 0 < own < 65535 and not ring[0] - margin <= own <= ring[7] + margin
-    strays, grain = found / (room / 65535 + 20), 0.0
+    height, width = len(planes[0]), len(planes[0][0])
+    corners, side = [(y, x) for y in range(height - 4) for x in range(width - 4)], math.sqrt(height * width)
+    channels = [[[row[x : x + 5] for row in plane[y : y + 5]] for y, x in corners] for plane in planes]
+    windows = [window for channel in channels for window in channel]
+    pepper, salt, strays = (share if share * height * width > 6 else 0 for share in specks(windows))
     plain = [w for w in windows if all(0 < v < 65535 for row in w for v in row)]
-
-    def size(taps, norm):
-        sums = [abs(sum(w[y][x] * taps[y] * taps[x] for y in range(5) for x in range(5))) for w in plain]
-        return statistics.median(sums) / norm / 0.6745
-
-    if len(plain) >= 50:
-        fine, coarse = size((1, -4, 6, -4, 1), 70), size((0, 1, 0, -1, 0), 2)
-        grain = math.sqrt(max(0, fine * fine - max(0, coarse * coarse - fine * fine) / 2))
-    return pepper, salt, strays * (strays > 0.001), grain * (grain > 4.5 * 257 + 1.5 * 65535 * strays)
+    flat = sum(all(w[2 + y][2 + x] == w[2][2] for y, x in RING) for w in windows)
+    if len(plain) < len(windows) / 10 and pepper == salt == 0 and flat < len(windows) / 50:
+        plain = windows
+    grain = strength(plain) if len(plain) >= 50 else 0
+    if grain <= 4.5 * 257 + 1.5 * 65535 * strays:
+        is_sure = False
+    elif grain > 4.5 * 257 * (1 + 200 / side):
+        is_sure = True
+    elif len(planes) == 1:
+        is_sure = is_white(plain, side)
+    else:
+        is_sure = strength((np.array(channels[0]) - channels[1]).tolist()) > 0.85 * grain
+    return pepper, salt, strays, grain if is_sure else 0
 
 
 def tolerance(plane, y, x, pepper, salt, strays):

@@ -3,10 +3,13 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from scipy.ndimage import gaussian_filter
 
 import cla_tui
 from cla_tui.kernels.randomness import Purpose, stream
 from cla_tui.learning.problems.denoise import photo
+from cla_tui.learning.problems.denoise.noise import guess_noise
+from cla_tui.learning.problems.denoise.planes import Planes
 from tests import naive_photo
 from tests.benchmarks.photos import best_median, cleaned, psnr, spoil
 from tests.samples import solve, state
@@ -72,6 +75,37 @@ def test_a_clean_picture_is_left_alone_and_a_page_keeps_its_text():
     page = np.asarray(page.filter(ImageFilter.GaussianBlur(0.4)))
     assert all(np.array_equal(cleaned(clean), clean) for clean in (scene(), page))
     assert (cleaned(spoil(page, "salt", 10))[page < 130] < 170).mean() > 0.95
+
+
+def test_the_dots_of_small_print_are_not_taken_for_specks():
+    page = Image.new("L", (300, 100), 255)
+    for top in range(0, 100, 10):
+        ImageDraw.Draw(page).text((0, top), "Many dots. Small print. " * 4, 0, ImageFont.load_default(10))
+    assert np.array_equal(cleaned(page), page)
+
+
+@pytest.mark.parametrize("channels", [1, 3])
+def test_fine_texture_is_not_taken_for_grain(channels):
+    rng = np.random.default_rng(1)
+    leaves = gaussian_filter(rng.normal(0, 20, (64, 64)), 0.45)[..., None]
+    clean = (scene(64, 64)[..., :channels] + leaves).astype(np.uint8).squeeze()
+    assert np.array_equal(cleaned(clean), clean)
+    assert psnr(cleaned(noisy := spoil(clean, "gauss", 25)), clean) > psnr(noisy, clean) + 3
+
+
+@pytest.mark.parametrize("level", [20, 35, 50])
+def test_grain_that_is_cut_off_at_black_is_not_taken_for_pepper(level):
+    night = scene(160, 160)[..., 0] // 30
+    assert psnr(cleaned(noisy := spoil(night, "gauss", level)), night) > psnr(noisy, night) + 8
+
+
+@pytest.mark.parametrize("dimming", [1, 30])
+@pytest.mark.parametrize("channels", [1, 3])
+@pytest.mark.parametrize(("kind", "level"), [("salt", 5), ("random", 1), ("gauss", 3), ("gauss", 6), ("gauss", 40)])
+def test_the_guess_matches_the_reference(kind, level, channels, dimming):
+    planes = Planes(spoil(scene(30, 30)[..., :channels] // dimming, kind, level))
+    codes = planes.grid(planes.codes())
+    assert guess_noise(codes) == pytest.approx(naive_photo.guess(codes.tolist()))
 
 
 def test_added_noise_is_measured_and_the_note_agrees_with_the_answer():

@@ -15,7 +15,11 @@ TOP = 65535
 LEVEL = TOP // 255  # one step of an 8-bit picture
 ANY = 255  # the tolerance of a cell that cannot be a speck
 _RARE = 0.001  # clean photos seem to have up to half as many specks
+_FEW = 6  # so many specks may be points of the scene
 _SAMPLES = 100_000
+_FAINT = 4.5 * LEVEL  # every photo has up to this much grain of its own
+# Orthogonal waves across 5 cells, from flat to the finest. Grain is as strong in each, and texture fades with fineness.
+_WAVES = np.array([(1, 1, 1, 1, 1), (-2, -1, 0, 1, 2), (2, -1, -2, -1, 2), (-1, 2, 0, -2, 1), (1, -4, 6, -4, 1)])
 
 
 class Noise(NamedTuple):
@@ -29,47 +33,89 @@ class Noise(NamedTuple):
         return max(self.pepper, self.salt) + self.strays > _RARE
 
 
-def _pepper_share(own: Array, ring: Array) -> float:
-    """Windows are picked by their rings alone, so their centers are a fair sample of the noise."""
+def _pepper_share(own: Array, ring: Array) -> tuple[float, bool]:
+    """And whether it stands apart: grain that is cut off at black also leaves values just above black.
+
+    Windows are picked by their rings alone, so their centers are a fair sample of the noise.
+    """
     far_from_black = ring[:, 0] > 3 * (ring[:, 3] - ring[:, 0])
     if far_from_black.any():
         far_from_black &= ring[:, 0] >= np.median(ring[far_from_black, 0])
-    return int((own[far_from_black] == 0).sum()) / (int(far_from_black.sum()) + 20)  # a few windows prove little
+    own, darkest = own[far_from_black], ring[far_from_black, 0]
+    black, nearly = int((own == 0).sum()), int(((own > 0) & (2 * own < darkest)).sum())
+    return black / (len(own) + 20), black > 10 * nearly + _FEW  # a few windows prove little
 
 
-def _stray_share(own: Array, ring: Array) -> float:
-    """Centers far outside their ring, over how many there would be if every center were random."""
-    margin = np.maximum(3 * (ring[:, -1] - ring[:, 0]), TOP // 5)
-    low, high = np.maximum(ring[:, 0] - margin, 0), np.minimum(ring[:, -1] + margin, TOP)
+def _stray_share(own: Array, ring: Array, variety: int = 0) -> float:
+    """Centers far outside their ring, over how many there would be if every center were random.
+
+    0 unless they have more than `variety` different values.
+    """
+    least, most = ring.min(axis=1), ring.max(axis=1)
+    margin = np.maximum(3 * (most - least), TOP // 5)
+    low, high = np.maximum(least - margin, 0), np.minimum(most + margin, TOP)
     found = (own > 0) & (own < low) | (own > high) & (own < TOP)
-    return int(found.sum()) / (int((low + TOP - high).sum()) / TOP + 20)
+    return int(found.sum()) * (len(np.unique(own[found])) > variety) / (int((low + TOP - high).sum()) / TOP + 20)
 
 
 def _grain(windows: Array) -> float:
     """Grain is as strong at a coarse scale as at the finest. Texture is stronger, and is discounted for that."""
-    windows = windows[((windows > 0) & (windows < TOP)).all(axis=(1, 2))]
-    if len(windows) < 50:
-        return 0.0
     fine, coarse = (
         float(np.median(abs(windows @ taps @ taps))) / int(taps @ taps) / 0.6745  # the median size of a unit normal
-        for taps in np.array([(1, -4, 6, -4, 1), (0, 1, 0, -1, 0)])
+        for taps in (_WAVES[-1], np.array((0, 1, 0, -1, 0)))
     )
     return sqrt(max(fine * fine - max(coarse * coarse - fine * fine, 0) / 2, 0))
+
+
+def _is_white(windows: Array, side: float) -> bool:
+    """Whether the finest waves are about as strong as the middling ones, in the calmest fifth of the picture."""
+    norms, fineness = (_WAVES**2).sum(axis=1), np.add.outer(range(5), range(5))
+    power = (_WAVES @ windows @ _WAVES.T) ** 2 / np.outer(norms, norms)
+    # The even waves pick the windows and the odd ones are measured, so that the picking biases nothing.
+    calm = power[power[:, (fineness > 0) & (fineness % 2 == 0)].sum(axis=1).argsort(kind="stable")[: len(power) // 5]]
+    fine, middling = calm[:, (fineness == 5) | (fineness == 7)].mean(), calm[:, fineness == 3].mean() * (1 + 4 / side)
+    return bool(fine - 2 * max(middling - fine, 0) > _FAINT**2)
+
+
+def _added_grain(windows: Array, side: float, specks: Noise) -> float:
+    """0 when in doubt. A small picture may be all grass or gravel, so it needs stronger grain, or a second sign."""
+    usable = windows[((windows > 0) & (windows < TOP)).all(axis=(2, 3))]
+    everywhere = windows.reshape(-1, 5, 5)
+    is_flat = np.ptp(everywhere[:, 1:4, 1:4], axis=(1, 2)) == 0
+    if 10 * len(usable) < len(everywhere) and not specks.pepper + specks.salt and is_flat.mean() < 0.02:
+        usable = everywhere  # with no specks and no plain areas, it is grain that was cut off at black or white
+    if len(usable) < 50 or (grain := _grain(usable)) <= _FAINT + 1.5 * TOP * specks.strays:  # they look like grain
+        return 0.0
+    if grain > _FAINT * (1 + 200 / side):
+        return grain
+    if len(windows) == 1:
+        return grain * _is_white(usable, side)
+    return grain * (_grain(windows[0] - windows[1]) > 0.85 * grain)  # channels share their texture, but not their grain
+
+
+def _speck_shares(windows: Array) -> tuple[float, float, float]:
+    own, ring = windows[:, 2, 2], np.sort(np.delete(windows[:, 1:4, 1:4].reshape(-1, 9), 4, axis=1))
+    (pepper, is_pepper), (salt, is_salt) = _pepper_share(own, ring), _pepper_share(TOP - own, TOP - ring[:, ::-1])
+    if 3 * min(pepper, salt) <= max(pepper, salt):  # alike shares vouch for each other
+        pepper, salt = pepper * is_pepper, salt * is_salt
+    # A ring made wholly of salt would make a sound center look stray.
+    fair = (ring[:, 0] > 0) & (ring[:, -1] < TOP) | (pepper + salt < 0.05)
+    strays = _stray_share(own[fair], ring[fair])
+    if (
+        strays > _RARE and max(strays, pepper + salt) < 0.02
+    ):  # unlike dots in print, noise varies and strikes calm areas too
+        strays = min(strays, 2 * _stray_share(own, np.delete(windows.reshape(-1, 25), 12, axis=1), _FEW))
+    return pepper, salt, strays * (strays > _RARE)
 
 
 def guess_noise(codes: Array) -> Noise:
     if min(codes.shape[1:]) < 5:
         return Noise()
-    step = max(int(sqrt(codes.size / _SAMPLES)), 1)
-    windows = sliding_window_view(codes, (5, 5), (1, 2))[:, ::step, ::step].reshape(-1, 5, 5).astype(np.int64)
-    own, ring = windows[:, 2, 2], np.sort(np.delete(windows[:, 1:4, 1:4].reshape(-1, 9), 4, axis=1))
-    pepper, salt = _pepper_share(own, ring), _pepper_share(TOP - own, TOP - ring[:, ::-1])
-    # A ring made wholly of salt would make a sound center look stray.
-    fair = (ring[:, 0] > 0) & (ring[:, -1] < TOP) | (pepper + salt < 0.05)
-    strays, grain = _stray_share(own[fair], ring[fair]), _grain(windows)
-    # Every photo has a little grain of its own, and strays look like more.
-    is_grainy = grain > 4.5 * LEVEL + 1.5 * TOP * strays
-    return Noise(pepper, salt, strays if strays > _RARE else 0.0, grain if is_grainy else 0.0)
+    step, pixels = max(int(sqrt(codes.size / _SAMPLES)), 1), codes[0].size
+    sample = sliding_window_view(codes, (5, 5), (1, 2))[:, ::step, ::step]
+    windows = sample.reshape(len(codes), -1, 5, 5).astype(np.int64)
+    specks = Noise(*(share * (share * pixels > _FEW) for share in _speck_shares(windows.reshape(-1, 5, 5))))
+    return specks._replace(grain=_added_grain(windows, sqrt(pixels), specks))
 
 
 def tolerance_table(noise: Noise) -> Array:
