@@ -30,14 +30,14 @@ def _print_text(rows: Array, kind: Kind, space: Space) -> None:
 
 def _print_picture(codes: Array, kind: Kind, zoom: int) -> None:
     from cla_tui.render.cells import picture_cells
-    from cla_tui.render.encoder import Encoder
+    from cla_tui.render.encoder import encoded_row
     from cla_tui.render.viewport import Picture, Scale
     from cla_tui.tui.terminal.detection import detect_abilities
 
-    codes, encoder = codes.astype(np.int16).repeat(zoom, axis=0).repeat(zoom, axis=1), Encoder()
+    codes = codes.astype(np.int16).repeat(zoom, axis=0).repeat(zoom, axis=1)
     picture = Picture(kind, codes, (), 0, 0, Scale(zoom), "")
     for line in picture_cells(picture, codes.shape[1], -(-len(codes) // 2), detect_abilities()):
-        print(encoder.row(line))
+        print(encoded_row(line))
 
 
 def _print_frames(frames: Array, columns: int) -> None:

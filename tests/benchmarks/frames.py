@@ -41,18 +41,24 @@ class Host(App):
 
 
 class Ours(Host):
+    abilities = TerminalAbilities()
+
     def compose(self):
-        yield Board(TerminalAbilities())
+        yield Board(self.abilities)
 
     def show(self, pictures):
         parts = [
-            (Region(at * SIDE, 0, SIDE, SIDE // 2), picture_cells(p, SIDE, SIDE // 2, TerminalAbilities()))
+            (Region(at * SIDE, 0, SIDE, SIDE // 2), picture_cells(p, SIDE, SIDE // 2, self.abilities))
             for at, p in enumerate(pictures)
         ]
         if (changes := self.screen.children[0].show(parts)) is None:
             self.screen.children[0].refresh()
             self.repaint()
         self.sent += len((changes or "").encode())
+
+
+class OursOnSlowLink(Ours):
+    abilities = TerminalAbilities(saves_bytes=True)
 
 
 class WithCanvas(Host):
@@ -117,10 +123,12 @@ def beside_peers():
         "Consensus, epochs 151 to 160": _grid_frames(150, 10),
         "A scrolling diagram": _diagram_frames(60),
     }
-    table("Frames", "cla-tui", "textual-canvas", "rich-pixels", "Less CPU", "Fewer bytes")
+    table("Frames", "cla-tui", "On a slow link", "textual-canvas", "rich-pixels", "Less CPU", "Fewer bytes")
     for name, frames in scenes.items():
-        costs = np.array([asyncio.run(_cost(host(), frames)) for host in (Ours, WithCanvas, WithPixels)])
-        ratios = costs[1:].min(axis=0) / costs[0]
+        costs = np.array(
+            [asyncio.run(_cost(host(), frames)) for host in (Ours, OursOnSlowLink, WithCanvas, WithPixels)]
+        )
+        ratios = costs[2:].min(axis=0) / costs[0]
         row(name, *(f"{cpu:.1f} ms, {size:.1f} kB" for cpu, size in costs), *(f"{ratio:.0f}x" for ratio in ratios))
 
 

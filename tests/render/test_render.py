@@ -15,7 +15,7 @@ from cla_tui.render.colors import XTERM, TerminalAbilities, ink
 from cla_tui.render.drawings.axes import fitted_axis
 from cla_tui.render.drawings.chart import Chart, ChartDrawing, Curve, Role
 from cla_tui.render.drawings.network import NetworkDrawing, NetworkWindow
-from cla_tui.render.encoder import Encoder
+from cla_tui.render.encoder import encoded_changes
 from cla_tui.render.viewport import Scale, Viewport, picture
 
 LOOKS = [
@@ -56,14 +56,14 @@ def pixels_on(screen, left, top, columns, rows):
 )
 def test_a_terminal_shows_exactly_the_pixels_meant(seed, columns, rows, palette):
     (kind, count), rng, look = palette, np.random.default_rng(seed), TerminalAbilities()
-    screen, encoder, shown = pyte.Screen(40, 12), Encoder(), None
+    screen, shown = pyte.Screen(40, 12), None
     codes = rng.integers(0, count, (2 * rows, columns))
     for changing in (1, 0.05, 0, 0.5, 0.2):
         codes = np.where(rng.random(codes.shape) < changing, rng.integers(0, count, codes.shape), codes)
         new = cells.picture_cells(
             picture(layer_of(codes, kind), Viewport(0, 0), columns, 2 * rows), columns, rows, look
         )
-        update, shown = encoder.changes(shown, new, 7, 2), new
+        update, shown = encoded_changes(shown, new, 7, 2), new
         pyte.Stream(screen).feed(update)
         meant = [[f"{ink(kind, code).rgb:06x}" for code in row] for row in codes.tolist()]
         assert pixels_on(screen, 7, 2, columns, rows) == meant

@@ -286,7 +286,7 @@ def test_an_error_in_the_worker_is_shown_and_a_crash_is_not_a_success():
         terminal.shows("Internal error: ZeroDivisionError")
         terminal.type("q")
         assert terminal.exit_status() == 1
-    with Terminal(*broken("render.encoder", "Encoder.changes")) as terminal:
+    with Terminal(*broken("tui.panels.board", "Board._line_changes")) as terminal:
         assert terminal.exit_status() == 1
         assert terminal.is_restored()
         assert b"ZeroDivisionError" in terminal.stream

@@ -19,7 +19,7 @@ from textual.widget import Widget
 from cla_tui.core.types import Array
 from cla_tui.render.cells import split
 from cla_tui.render.colors import DEFAULT, TRUE_COLOR, TerminalAbilities
-from cla_tui.render.encoder import RESET, Encoder, sgr
+from cla_tui.render.encoder import RESET, encoded_changes, encoded_row, sgr
 from cla_tui.tui.panels.text import Line, Span, Target, fitted, width_of
 from cla_tui.tui.terminal.driver import EncodedStrip
 
@@ -47,7 +47,7 @@ class Board(Widget):
 
     def __init__(self, abilities: TerminalAbilities) -> None:
         super().__init__()
-        self._abilities, self._encoder = abilities, Encoder()
+        self._abilities = abilities
         self._parts: Sequence[Part] = ()
         self._rows: dict[int, Strip] = {}
 
@@ -64,7 +64,7 @@ class Board(Widget):
                 updates.append(self._line_changes(region, before if isinstance(before, Sequence) else None, content))
             elif content is not before:
                 known = None if isinstance(before, Sequence) else before
-                updates.append(self._encoder.changes(known, content, region.x, region.y))
+                updates.append(encoded_changes(known, content, region.x, region.y))
         return "".join(updates)
 
     def _line_changes(self, region: Region, old: Sequence[Line] | None, new: Sequence[Line]) -> str:
@@ -121,7 +121,7 @@ class Board(Widget):
                 for packed, run in groupby(piece.tolist()):
                     glyph, foreground, background = split(packed)
                     segments.append(Segment(glyph * len(list(run)), _style(foreground, background)))
-                encoded.append(self._encoder.row(piece))
+                encoded.append(encoded_row(piece))
         return EncodedStrip(segments, width, "".join(encoded))
 
     def render_lines(self, crop: Region) -> list[Strip]:
