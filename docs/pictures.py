@@ -1,7 +1,9 @@
-"""Records the real app for the README. From a clone with the test extra: python -m docs.record_demo"""
+"""Makes the README's recording and gallery from the real app. With the test extra: python -m docs.pictures"""
 
 import copy
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,27 +12,45 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tests.terminal import APP, Terminal
 
-COLUMNS, ROWS, WIDTH, HEIGHT = 104, 30, 8, 16
+FOLDER = Path(__file__).parent
+COLUMNS, ROWS, WIDTH, HEIGHT = 120, 36, 8, 16
 FRAME_SECONDS = 0.15
-SCENES = (("", 40), ("3", 36), ("pp\r+++", 30))  # keys, and how many frames follow them
+FITTED = ("--set", "width=38", "--set", "height=36")  # as the app would, were there no seed
+SCENES = (("", 36), ("2", 30), ("pgkl\rd", 36), ("pmap\r", 30))  # keys, and how many frames follow them
+GALLERY = {  # the app's arguments, the step to jump to, and the keys to press there
+    "inspector": (("consensus", "--seed", 7, *FITTED), 14, "il"),
+    "versus": (("consensus", "--seed", 7, "--set", "width=28", "--set", "height=36", "--versus", "beta=0"), 45, ""),
+    "map": (("map", "--seed", 3), 6, ""),
+    "density": (("density", "--seed", 9), 140, "." * 45),
+    "genetic": (("genetic", "--seed", 1), 70, "." * 60),
+    "torus": (("density-2d", "--seed", 1), 100, "." * 3),
+}
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf", 13)
-HALVES = {"▀": (0,), "▄": (1,), "█": (0, 1)}
+QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+ARMS = {"─": "lr", "│": "ud", "╭": "rd", "╮": "ld", "╰": "ru", "╯": "lu"}
 BRAILLE_BITS = ((0, 3), (1, 4), (2, 5), (6, 7))
 
 
 def draw_character(draw: ImageDraw.ImageDraw, left: int, top: int, char: Any) -> None:
-    ink, paper = (f"#{name}" if name != "default" else "#121212" for name in (char.fg, char.bg))
+    """Blocks, frames and braille are drawn as a terminal does, to meet their neighbors."""
+    ink, paper = (f"#{name}" if name != "default" else "#0f111a" for name in (char.fg, char.bg))
     draw.rectangle((left, top, left + WIDTH, top + HEIGHT), paper)
-    if char.data in HALVES:
-        for half in HALVES[char.data]:
-            draw.rectangle((left, top + half * HEIGHT // 2, left + WIDTH, top + (half + 1) * HEIGHT // 2 - 1), ink)
-    elif ord(char.data or " ") >> 8 == 0x28:  # the font has no braille
+    if char.data in QUADRANTS:
+        for bit in (bit for bit in range(4) if QUADRANTS.index(char.data) >> bit & 1):
+            x, y = left + bit % 2 * WIDTH // 2, top + bit // 2 * HEIGHT // 2
+            draw.rectangle((x, y, x + WIDTH // 2 - 1, y + HEIGHT // 2 - 1), ink)
+    elif char.data in ARMS:
+        x, y = left + WIDTH // 2, top + HEIGHT // 2
+        ends = {"l": (left, y), "r": (left + WIDTH, y), "u": (x, top), "d": (x, top + HEIGHT)}
+        for arm in ARMS[char.data]:
+            draw.line((x, y, *ends[arm]), ink)
+    elif ord(char.data) >> 8 == 0x28:
         for row, bits in enumerate(BRAILLE_BITS):
             for column, bit in enumerate(bits):
                 if ord(char.data) >> bit & 1:
                     x, y = left + 4 * column + 1, top + 4 * row + 1
                     draw.rectangle((x, y, x + 2, y + 2), ink)
-    elif char.data != " ":
+    else:
         draw.text((left, top), char.data, ink, FONT)
 
 
@@ -43,24 +63,47 @@ def as_image(buffer: Any) -> Image.Image:
     return image
 
 
-def record() -> list[Any]:
-    screens = []
+@contextmanager
+def paused_app(*arguments: object) -> Iterator[Terminal]:
     with tempfile.TemporaryDirectory() as folder:
-        options = {"size": (COLUMNS, ROWS), "env": {"XDG_STATE_HOME": folder}}
-        with Terminal(*APP, "--seed", 7, "--paused", "--fps", 15, **options) as terminal:
-            terminal.shows("Blue")
-            terminal.type(" ")
-            for keys, frames in SCENES:
-                terminal.type(keys)
-                terminal.wait(0.3)
-                terminal.until(lambda: "Compiling" not in terminal.text() and terminal.step() > 0)
-                for _ in range(frames):
-                    screens.append([copy.copy(terminal.screen().buffer[row]) for row in range(ROWS)])
-                    terminal.wait(FRAME_SECONDS)
-    return screens
+        options = {"size": (COLUMNS, ROWS), "env": {"XDG_STATE_HOME": folder, "COLORTERM": "truecolor"}}
+        with Terminal(*APP, *arguments, "--paused", **options) as terminal:
+            terminal.shows("paused")
+            wait_until_ready(terminal)
+            yield terminal
+
+
+def wait_until_ready(terminal: Terminal) -> None:
+    terminal.wait(0.3)
+    terminal.until(lambda: not any(word in terminal.text() for word in ("Compiling", "Loading", "Replaying")))
+
+
+def record() -> None:
+    screens = []
+    with paused_app("--seed", 7, *FITTED, "--fps", 12) as terminal:
+        terminal.type(" ")
+        for keys, frames in SCENES:
+            terminal.type(keys)
+            wait_until_ready(terminal)
+            for _ in range(frames):
+                screens.append([copy.copy(terminal.screen().buffer[row]) for row in range(ROWS)])
+                terminal.wait(FRAME_SECONDS)
+    first, *others = map(as_image, screens)
+    first.save(FOLDER / "demo.gif", save_all=True, append_images=others, duration=1000 * FRAME_SECONDS, loop=0)
+
+
+def photograph(name: str) -> None:
+    arguments, step, keys = GALLERY[name]
+    with paused_app(*arguments) as terminal:
+        terminal.type(f"\x10{step}\r")
+        terminal.shows(f" {step} +paused")
+        terminal.type(keys)
+        wait_until_ready(terminal)
+        terminal.settle()
+        as_image(terminal.screen().buffer).quantize().save(FOLDER / "gallery" / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
-    first, *others = map(as_image, record())
-    path = Path(__file__).with_name("demo.gif")
-    first.save(path, save_all=True, append_images=others, duration=1000 * FRAME_SECONDS, loop=0)
+    for name in GALLERY:
+        photograph(name)
+    record()

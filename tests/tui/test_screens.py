@@ -18,6 +18,7 @@ from cla_tui.tui.panels.frames import filled
 from cla_tui.tui.panels.layout import SMALLEST, Needs, arrange, body_of
 from cla_tui.tui.simulation.open_runs import entries_for
 from cla_tui.tui.sizing import open_fitted
+from docs import keys
 from tests.samples import PRESETS
 from tests.tui.pilot import showing, watching
 
@@ -96,7 +97,7 @@ async def test_tab_brings_a_hidden_panel_into_view():
 
 
 @pytest.mark.parametrize(
-    ("name", "preset", "size", "params", "keys"),
+    ("name", "preset", "size", "params", "presses"),
     [
         ("consensus", "consensus", (80, 24), {"width": 12, "height": 11}, "n" * 12),
         ("inspector", "consensus", (120, 36), {"width": 19, "height": 18}, "n" * 12 + "il"),
@@ -104,12 +105,16 @@ async def test_tab_brings_a_hidden_panel_into_view():
         ("ring", "density", (120, 36), {"cells": 15, "steps": 30}, ["ctrl+p", "3", "0", "enter", *["full_stop"] * 22]),
     ],
 )
-async def test_the_screen_is_as_it_was(name, preset, size, params, keys):
+async def test_the_screen_is_as_it_was(name, preset, size, params, presses):
     """Without color, the text is the whole screen. UPDATE_SNAPSHOTS=1 writes it anew."""
     path = SNAPSHOTS / f"{name}.txt"
     async with watching(preset, size, abilities=TerminalAbilities("none"), **params) as user:
-        await user.press(*keys)
+        await user.press(*presses)
         if os.environ.get("UPDATE_SNAPSHOTS"):
             await user.pilot.pause(3)
             path.write_text(user.screen_text(), "utf-8")
         assert await user.until(lambda: user.screen_text() == path.read_text("utf-8"))
+
+
+def test_the_manuals_table_of_keys_is_up_to_date():
+    assert keys.with_keys(page := keys.PAGE.read_text("utf-8")) == page, "Run python -m docs.keys"
