@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from cla_tui.cli.delivery import MissingFilesError
@@ -66,6 +67,9 @@ def execute(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no BLAS, and starting its threads takes time
     os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which matplotlib may fail to load here
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     status = execute(sys.argv[1:])
     gc.freeze()  # collecting numba's objects one by one would only delay the exit

@@ -28,8 +28,8 @@ def _whole_numbers(axes: Any, across: int = 6) -> None:
         axis.set_major_locator(MaxNLocator(count, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
-def _picture(layer: Layer) -> Picture:
-    return whole(layer, min(layer.width, _PIXELS), min(layer.height, _PIXELS) if layer.first_step is None else _PIXELS)
+def _picture(layer: Layer, side: int = _PIXELS) -> Picture:
+    return whole(layer, min(layer.width, side), min(layer.height, side) if layer.first_step is None else side)
 
 
 def _network_legend(network: Network) -> Legend:
@@ -41,7 +41,7 @@ def room_below(content: Content | None) -> float:
     """In inches, for the axis and the legend. None stands for the chart."""
     match content:
         case Layer():
-            shown = _picture(content)
+            shown = _picture(content, _PIXELS if content.kind is Kind.ACTIONS else 100)  # only those add to a legend
             return AXIS_ROOM + legend_height(completed(shown.legend, content.kind, shown.codes))
         case Network():
             return _FRAME_ROOM + legend_height(_network_legend(content))

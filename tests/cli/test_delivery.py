@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -126,3 +127,8 @@ def test_another_failure_of_the_system_is_not_blamed_on_stdout(cli, monkeypatch)
     assert "Too many open files. Try fewer --jobs" in cli("sweep consensus --jobs 16").err
     monkeypatch.setattr(Timeline, "advance", refuse)
     assert "cla-tui: The system refused: Too many open files." in cli("run consensus").err
+
+
+def test_closed_streams_cost_no_file():
+    subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", *APP, "run", "consensus", "--save", "a.npz"], check=True)
+    assert cla_tui.load("a.npz").steps == 500

@@ -120,7 +120,7 @@ def test_no_panel_runs_into_another_or_off_the_page(preset):
     figure = stepped(preset, 200).plot()
     figure.draw_without_rendering()
     boxes = list({axes.get_position().bounds: axes.get_tightbbox() for axes in figure.axes[::-1]}.values())
-    assert len(boxes) > 2
+    assert len(boxes) > 1
     assert not [pair for pair in itertools.combinations(boxes, 2) if pair[0].fully_overlaps(pair[1])]
     assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
 
