@@ -1,5 +1,6 @@
 """The parameters of a ring."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -17,7 +18,9 @@ TICKS = Whole(1, 100_000)
 ROWS = Whole(1, MAX_CELLS // 3, (1, 5, 9, 15, 21, 29, 49, 99))
 RADIUS = Whole(1, 3)
 CONDITIONS = ("problem", "cells", "rows", "ticks", "starts")
-ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep")
+_GENETIC_STEPS = ("population", "elite", "crossover", "training", "warmup")
+ONLY_FOR_GENETIC = (*_GENETIC_STEPS, "symmetric")
+ONLY_FOR_EVOLVING = ("description", "steps", "speed", "cases", "mutation", "keep", *_GENETIC_STEPS)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,14 @@ class RingParameters(Parameters):
     keep: str = parameter("best", Choice("best", "last"), "Which generation is the result.", Change.FREE)
     rules: str = parameter("", RulesDomain(), "Rules to evolve from. Without them, random ones.")
     method: str = parameter("cellular", Choice("cellular", "genetic"), "A rule for each cell, or one for all.")
+    population: int = parameter(100, Whole(2, 10_000, one_two_five(1, 3)), "How many rules compete.")
+    elite: float = parameter(0.2, RATE, "The share of the rules that stay and breed.", Change.STEERS)
+    crossover: str = parameter("uniform", Choice("uniform", "one-point"), "How two parents mix.", Change.STEERS)
+    symmetric: str = parameter("no", Choice("no", "yes"), "Only rules that treat 0 and 1 alike, in mirror image.")
+    training: str = parameter(
+        "same", Choice("same", "skewed", "uniform", "coin", "close"), "The starts that give fitness.", Change.STEERS
+    )
+    warmup: int = parameter(0, Whole(0, 10**9, (0, 15, 30, 60, 90, 150, 300)), "Generations on smaller rings.")
 
     @property
     def space(self) -> Space:
@@ -43,7 +54,7 @@ def task_class(params: RingParameters) -> type[Task]:
     return getattr(import_module(f"cla_tui.evolving.tasks.{module}"), name)
 
 
-def resolve(params: RingParameters, files: Files) -> Resolution:
+def resolve(params: RingParameters, files: Files, given: Set[str]) -> Resolution:
     fixed, unused, causes, is_torus = {}, [], [], params.space.is_torus
     if params.rules:
         written = read_rules(params.rules, files.get("rules"))
@@ -54,13 +65,16 @@ def resolve(params: RingParameters, files: Files) -> Resolution:
         causes.append("rules")
     defaults: dict[str, object] = {"ticks": Space(fixed.get("cells", params.cells), params.rows).usual_ticks}
     if is_torus:
-        unused.append("radius")
+        unused += ["radius", "warmup"]
         causes.append("rows")
     if starts := task_class(params).usual_starts:
         defaults["starts"] = starts
     else:
-        unused.append("starts")
+        unused += ["starts", "training"]
         causes.append("a problem with its own starts")
+    if params.method != "genetic":
+        unused += ONLY_FOR_GENETIC
+        causes += [f"method = {params.method}"] * (not given.isdisjoint(ONLY_FOR_GENETIC))
     return Resolution(defaults, fixed, tuple(unused), " or ".join(causes))
 
 

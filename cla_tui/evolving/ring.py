@@ -5,7 +5,6 @@ from collections.abc import Iterator, Set
 from importlib import import_module
 
 from cla_tui.core.abilities import Evaluation
-from cla_tui.core.errors import InputError, assignment
 from cla_tui.core.model import Model, Resolution
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array, Files
@@ -18,6 +17,7 @@ from cla_tui.evolving.tasks.task import Task
 
 METHODS = {
     "cellular": "cellular_ring:CellularRing",
+    "genetic": "genetic_ring:GeneticRing",
 }
 
 
@@ -32,12 +32,10 @@ class Ring(Model[RingParameters]):
 
     @classmethod
     def resolve(cls, params: RingParameters, files: Files, given: Set[str]) -> Resolution:
-        return parameters.resolve(params, files)
+        return parameters.resolve(params, files, given)
 
     @classmethod
     def variant(cls, params: RingParameters) -> "type[Ring]":
-        if params.method not in METHODS:
-            raise InputError(f"{assignment('method', params.method)} is not available.")
         module, name = METHODS[params.method].split(":")
         return getattr(import_module(f"cla_tui.evolving.{module}"), name)
 

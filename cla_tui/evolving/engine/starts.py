@@ -21,6 +21,9 @@ def chances_of_ones(kind: str, cells: int, with_ties: bool) -> Array:
     ones = np.arange(cells + 1)
     if kind == "uniform":
         chances = np.ones(cells + 1)
+    elif kind == "close":  # a lead of half a standard deviation of `coin`, where good rules differ the most
+        lead = cells // 2 + 1 + int(math.sqrt(cells) / 4)
+        chances = ((ones == lead) | (ones == cells - lead)).astype(float)
     elif kind == "coin":
         ways, starts = [1], 1 << cells
         for count in range(cells):

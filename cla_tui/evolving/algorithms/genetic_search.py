@@ -1,0 +1,1 @@
+from cla_tui.evolving.algorithms.cellular_search import CellularSearcher as GeneticSearcher
