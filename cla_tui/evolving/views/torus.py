@@ -14,7 +14,7 @@ from cla_tui.evolving.algorithms.cellular import PALEST
 from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters, task_class
-from cla_tui.evolving.views.playback import RULE_TABLE, PlaybackView
+from cla_tui.evolving.views.playback import RULE_TABLE, PlaybackView, R
 from cla_tui.evolving.views.rule_colors import tags_of
 from cla_tui.evolving.views.torus_player import TorusPlayer
 
@@ -27,10 +27,10 @@ def _maps(params: RingParameters, **titles: str) -> tuple[Panel, ...]:
     return tuple(Panel(name, title, "", Form.PICTURE, params.cells, params.rows) for name, title in titles.items())
 
 
-class TorusView(PlaybackView[CellularRing]):
+class TorusView(PlaybackView[R]):
     lessons: ClassVar[tuple[str, ...]] = ("torus",)
 
-    def __init__(self, model: CellularRing, later: Later = at_once) -> None:
+    def __init__(self, model: R, later: Later = at_once) -> None:
         super().__init__(model, later)
         self._frames = TorusPlayer(model.task, model.params.seed, lambda: self.model.shown())
 
@@ -85,7 +85,7 @@ class TorusView(PlaybackView[CellularRing]):
         player = self._frames
         return {"start": player.question, "states": player.verdict or f"tick {player.tick}"}.get(panel, "")
 
-    def inspect(self, x: int, y: int, before: Callable[[], CellularRing]) -> Inspection:
+    def inspect(self, x: int, y: int, before: Callable[[], R]) -> Inspection:
         space, tables = self.model.task.space, self.model.shown()
         cell, frame = y * space.width + x, self._frames.frame
         north, west, east, south = frame[space.neighbors()[cell]]
@@ -96,7 +96,7 @@ class TorusView(PlaybackView[CellularRing]):
         return Inspection(title, lines, Layer.of(Kind.ACTIONS, around))
 
 
-class CellularTorusView(TorusView):
+class CellularTorusView(TorusView[CellularRing]):
     is_playback = False
     hidden_parameters = ()
     lessons = "torus_evolution", "torus"
