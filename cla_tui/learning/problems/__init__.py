@@ -5,7 +5,7 @@ PROBLEMS = {
     "consensus": "consensus:Consensus",
     "bandit": "bandit:Bandit",
     "communities": "communities:Communities",
-    "coloring": "coloring:Coloring",
+    "coloring": "coloring.model:Coloring",
     "denoise": "denoise.vote:Denoise",
     "pathfinding": "pathfinding.model:Pathfinding",
 }

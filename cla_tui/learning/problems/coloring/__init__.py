@@ -1,0 +1,1 @@
+"""Graph coloring: a cell is rewarded when no neighbor chose its color."""
