@@ -1,5 +1,6 @@
 """What all grid problems share. A problem adds its parameters, its topology, its judge and its words."""
 
+from functools import cached_property
 from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from cla_tui.learning.epochs import Judge, compiled_loop
 from cla_tui.learning.parameters import MAX_SIDE, GridParameters
 from cla_tui.learning.plans import Plan, follow, plan
 from cla_tui.learning.schemes import scheme_named
+from cla_tui.learning.schemes.scheme import Scheme
 from cla_tui.learning.topologies.padded_layout import NOBODY
 from cla_tui.learning.topologies.topology import Topology
 
@@ -49,13 +51,24 @@ class Grid(Model[G]):
     def __init__(self, params: G, files: Files, topology: Topology, action_count: int) -> None:
         super().__init__(params, files)
         self.topology, self.layout, self.action_count = topology, topology.layout, action_count
-        self.scheme = scheme_named(params.scheme)(topology, action_count, self.affinity)
         self.actions, self.rewards, self.absent = (self.layout.array(fill) for fill in (NOBODY, 0, NOBODY))
         topology.of_cells(self.absent)[:] = 0
         self.painted = np.empty(0, int)  # the cells edited since the last epoch
-        arrays = self.actions, self.rewards, self.absent, *self.scheme.state().values()
-        self._cell_bytes = round(sum(array.nbytes for array in arrays) / len(self.actions))
         self._keys = stream(params.seed, Purpose.ACTIONS), stream(params.seed, Purpose.ACTIVITY)
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        """Made on demand, since a problem with a rule of its own has no use for its tables."""
+        return scheme_named(self.params.scheme)(self.topology, self.action_count, self.affinity)
+
+    @cached_property
+    def _cell_bytes(self) -> int:
+        arrays = self.actions, self.rewards, self.absent, *self.memory().values()
+        return round(sum(array.nbytes for array in arrays) / len(self.actions))
+
+    def memory(self) -> State:
+        """What the cells have learned."""
+        return self.scheme.state()
 
     def state(self) -> State:
         rewards = self.rewards
@@ -63,7 +76,7 @@ class Grid(Model[G]):
             rewards = rewards.copy()
             rewards[self.painted] += _STORED_PAINT
         arrays = {"actions": self.actions, "rewards": rewards, "painted": np.array(self.painted.size > 0)}
-        return super().state() | self.scheme.state() | arrays
+        return super().state() | self.memory() | arrays
 
     def restore(self, step: int, state: State, params: G) -> None:
         self.painted = self.painted[:0]
@@ -138,8 +151,11 @@ class Grid(Model[G]):
             raise InputError(f"Cannot paint {quoted(brush)}: use {', '.join(self.brushes())}.")
         cells = self.cells_under(x, y, size)
         cells = cells[self.absent[cells] == 0]
-        self.scheme.paint(cells, names.index(wanted))
+        self.make_sure(cells, names.index(wanted))
         self.mark_painted(cells)
+
+    def make_sure(self, cells: Array, action: int) -> None:
+        self.scheme.paint(cells, action)
 
     def mark_painted(self, cells: Array) -> None:
         self.painted = np.union1d(self.painted, cells)

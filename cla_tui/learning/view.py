@@ -48,7 +48,7 @@ def counted(names: tuple[str, ...], actions: Array) -> str:
 
 class GridView(View[M, G]):
     chart_title = "Global objective"
-    phases = ("choose", "judge", "learn")
+    phases: ClassVar[tuple[str, ...]] = ("choose", "judge", "learn")
     brush_size: ClassVar[int] = 3
     absent_code: ClassVar[int] = BLANK
     verdicts: ClassVar[tuple[str, str]] = ("reward", "penalty")
@@ -108,8 +108,11 @@ class GridView(View[M, G]):
     def resized(cls, params: G, width: int, height: int) -> dict[str, int]:
         return {"width": width, "height": height}
 
+    def pictures(self) -> dict[str, Callable[[], Layer]]:
+        return {"actions": self.actions, "probabilities": self.probabilities, "score": self.score}
+
     def content(self, panel: str) -> Content | None:
-        return {"actions": self.actions, "probabilities": self.probabilities, "score": self.score}[panel]()
+        return self.pictures()[panel]()
 
     def layer(
         self, kind: Kind, codes: Callable[[Array], Array], legend: Legend, rare: tuple[tuple[int, Finder], ...] = ()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -47,3 +48,65 @@ def test_a_painted_clash_is_mended():
     run.step(100_000)
     assert run.solved
     assert run.steps > solved_at + 1
+
+
+@pytest.mark.parametrize("scheme", ["linear", "pursuit"])
+def test_an_unsolved_coloring_gives_its_best_epoch(scheme):
+    run = cla_tui.load("coloring", graph=nx.mycielski_graph(6), actions=5, scheme=scheme, seed=1)
+    run.step(500)
+    conflicts = run.history["conflicts"]
+    assert run.findings == {"best_conflicts": conflicts.min(), "best_epoch": conflicts.argmin() + 1}
+    assert f"at epoch {conflicts.argmin() + 1}" in run.failure()
+
+
+def test_a_hopeless_coloring_stops_at_once(cli):
+    result = cli("run coloring --set actions=3 --json")
+    assert (result.status, result.json()["steps"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({}, ("pursuit", "fewest")),
+        ({"actions": 9}, ("pursuit", "given")),
+        ({"actions": 9, "target": "fewest"}, ("pursuit", "fewest")),
+        ({"beta": 0.2}, ("linear", None)),
+    ],
+)
+def test_what_is_given_with_a_graph_picks_the_method(given, expected):
+    params = cla_tui.load("coloring", graph=nx.petersen_graph(), **given).params
+    assert (params["scheme"], params.get("target")) == expected
+
+
+@pytest.mark.parametrize(
+    ("graph", "colors", "is_proved"),
+    [
+        (nx.Graph(queens(5)), 5, True),
+        (nx.les_miserables_graph(), 10, True),
+        (nx.empty_graph(3), 1, True),
+        (nx.empty_graph(1), 1, True),
+        (nx.complete_graph(250), 250, True),
+        (nx.mycielski_graph(5), 5, False),
+    ],
+)
+def test_the_fewest_colors_are_found_and_only_a_clique_proves_them(graph, colors, is_proved):
+    run = cla_tui.load("coloring", graph=graph, seed=1)
+    run.step(20_000)
+    assert (run.findings["colors"], run.findings["proved"], run.steps < 20_000) == (colors, is_proved, is_proved)
+    assert (set(run.answer), set(run.answer.values())) == (set(graph), set(range(1, colors + 1)))
+    assert all(run.answer[u] != run.answer[v] for u, v in graph.edges)
+
+
+def test_a_graph_alone_reports_its_colors_and_writes_the_best(cli):
+    write_graph(36, queens(6))
+    result = cli("run graph.col --steps 20000 --seed 1 --json --output colors.txt")
+    colors = dict(np.loadtxt("colors.txt", int))
+    assert (result.status, result.json()["colors"], result.json()["proved"]) == (0, 7, False)
+    assert all(colors[u] != colors[v] for u, v in queens(6))
+
+
+def test_a_clique_is_never_overstated():
+    for seed in range(30):
+        graph = nx.gnp_random_graph(25, 0.1 + seed / 40, seed)
+        largest = max(map(len, nx.find_cliques(graph)))
+        assert largest - 1 <= cla_tui.load("coloring", graph=graph).findings["lower_bound"] <= largest

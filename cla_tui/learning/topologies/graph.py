@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -29,18 +28,6 @@ class Graph:
 
     def neighbors(self, node: int) -> Array:
         return self.adjacent[self.firsts[node] : self.firsts[node + 1]]
-
-    @cached_property
-    def clique(self) -> int:
-        """The size of a group of nodes that all touch, found greedily. It may not be the largest."""
-        degrees, largest = np.diff(self.firsts), 1
-        for node in np.argsort(-degrees, kind="stable")[:40]:
-            size, candidates = 1, self.neighbors(node)
-            while len(candidates):
-                joined = candidates[degrees[candidates].argmax()]
-                size, candidates = size + 1, np.intersect1d(candidates, self.neighbors(joined), assume_unique=True)
-            largest = max(largest, size)
-        return largest
 
 
 def from_edges(nodes: int, edges: Array) -> Graph:

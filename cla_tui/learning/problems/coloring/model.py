@@ -1,87 +1,38 @@
-"""Graph coloring: a cell is rewarded when no neighbor chose its color."""
+"""Coloring a lattice or a graph, by the loop that all schemes share."""
 
 from collections.abc import Hashable, Set
-from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
-from cla_tui.core.lessons import read_lesson
 from cla_tui.core.metrics import Metric
-from cla_tui.core.model import Resolution
-from cla_tui.core.parameters import Whole, parameter, steps_parameter
+from cla_tui.core.model import Resolution, State
 from cla_tui.core.types import Array, Files
-from cla_tui.core.view import Panel
-from cla_tui.kernels.jit import inlined
-from cla_tui.kernels.simd import BYTE_LANES, load_bytes, store, total, where
-from cla_tui.learning.automata import Automata
+from cla_tui.core.view import View
 from cla_tui.learning.epochs import Judge
-from cla_tui.learning.graph_parameter import graph_parameter, graph_resolution, graph_topology
-from cla_tui.learning.graph_view import GraphView
+from cla_tui.learning.graph_parameter import graph_topology
 from cla_tui.learning.grid import REWARDED, Grid, check_size
-from cla_tui.learning.parameters import SchemeParameters, alpha_parameter, neighborhood_parameter, with_scheme
-from cla_tui.learning.topologies.lattice import Lattice, LatticeLinks, neighbors_on
-from cla_tui.learning.topologies.network import GraphLinks, GraphTopology
-from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS, NOBODY
+from cla_tui.learning.problems.coloring.cliques import clique_size
+from cla_tui.learning.problems.coloring.judges import reward_on_graph, reward_on_lattice
+from cla_tui.learning.problems.coloring.parameters import MAX_COLORS, ColoringParameters, resolution
+from cla_tui.learning.problems.coloring.regions import RegionMap, check_map, generated_map
+from cla_tui.learning.topologies.lattice import Lattice
+from cla_tui.learning.topologies.network import GraphTopology, node_lines
+from cla_tui.learning.topologies.padded_layout import NEIGHBORHOODS
 from cla_tui.learning.topologies.topology import Topology
-from cla_tui.learning.view import GridView, picture
 
-
-@dataclass(frozen=True)
-class ColoringParameters(SchemeParameters):
-    steps: int = steps_parameter(2_000_000)
-    alpha: float = alpha_parameter(1.0)
-    neighborhood: str = neighborhood_parameter()
-    actions: int = parameter(6, Whole(2, 250), "How many colors there are.")
-    graph: str = graph_parameter()
-
-
-@inlined
-def _reward_on_lattice(
-    cells: Automata, links: LatticeLinks, evidence: object, epoch: int, begin: int, end: int, tally: Array
-) -> bool:
-    """Tallies the ends of the edges that clash, and the rewards."""
-    clashing = rewarded = 0
-    for at in range(begin, end, BYTE_LANES):
-        own = load_bytes(cells.actions, at)
-        clashes = neighbors_on(own, cells.actions, at, links.offsets)
-        reward = (clashes == 0) & (own != NOBODY)
-        store(cells.rewards, at, reward)
-        rewarded += total(reward)
-        clashing += total(where(own != NOBODY, clashes, 0))
-    tally[0] += clashing
-    tally[1] += rewarded
-    return clashing == 0
-
-
-@inlined
-def _reward_on_graph(
-    cells: Automata, links: GraphLinks, suspects: Array, epoch: int, begin: int, end: int, tally: Array
-) -> bool:
-    for at in range(begin, end, BYTE_LANES):
-        store(cells.rewards, at, load_bytes(cells.absent, at) == 0)
-    conflicts = rewarded = 0
-    for first in range(0, len(links.edges), len(suspects)):
-        some, found = links.edges[first : first + len(suspects)], np.uint64(0)
-        for edge in range(len(some)):  # no branch here, because clashes cannot be predicted
-            suspects[found] = edge
-            found += np.uint64(cells.actions[some[edge, 0]] == cells.actions[some[edge, 1]])
-        for edge in suspects[:found]:
-            cells.rewards[some[edge, 0]] = cells.rewards[some[edge, 1]] = 0
-        conflicts += int(np.int64(found))
-    for at in range(begin, end, BYTE_LANES):
-        rewarded += total(load_bytes(cells.rewards, at) != 0)
-    tally[0], tally[1] = 2 * conflicts, rewarded
-    return conflicts == 0
+CONFLICTS = Metric("conflicts", "Edges whose two ends have the same color.", is_share=False)
 
 
 class Coloring(Grid[ColoringParameters]):
     name = "coloring"
     parameters = ColoringParameters
-    metrics = (Metric("conflicts", "Edges whose two ends have the same color.", is_share=False), REWARDED)
+    metrics: ClassVar[tuple[Metric, ...]] = (CONFLICTS, REWARDED)
     affinity = -1
 
     def __init__(self, params: ColoringParameters, files: Files) -> None:
         super().__init__(params, files, self._topology(params, files), params.actions)
+        self._closest = np.array([np.inf, 0])  # the fewest conflicts so far, and the first epoch that had them
 
     @staticmethod
     def _topology(params: ColoringParameters, files: Files) -> Topology:
@@ -89,26 +40,40 @@ class Coloring(Grid[ColoringParameters]):
 
     @classmethod
     def resolve(cls, params: ColoringParameters, files: Files, given: Set[str]) -> Resolution:
-        resolution = graph_resolution(params.graph, files) if params.graph else Resolution()
-        if params.scheme != "linear":  # or cells that clash would switch in step for ever
-            resolution.defaults["activity"] = 0.5
-        return with_scheme(resolution, params, given)
+        return resolution(params, files, given)
 
     @classmethod
     def variant(cls, params: ColoringParameters) -> "type[Coloring]":
-        return GraphColoring if params.graph else Coloring
+        from cla_tui.learning.problems.coloring.pursuit import FewestColors, GraphPursuit
+
+        if params.takes_turns:
+            return FewestColors if params.target == "fewest" else GraphPursuit
+        return GraphColoring if params.graph or params.regions else Coloring
 
     @classmethod
     def check(cls, params: ColoringParameters, files: Files) -> None:
         check_size(params.width, params.height, params.actions)
+        if params.has_map:
+            check_map(params.width, params.height, params.regions)
 
-    def _tallies(self, count: int) -> Array:
-        return self.run_epochs(Judge(_reward_on_lattice), (), count, 2)
+    def state(self) -> State:
+        return super().state() | {"closest": self._closest}
+
+    def _rows(self, count: int) -> Array:
+        """Takes up to so many epochs, and gives their metrics."""
+        judge = Judge(reward_on_lattice, is_local=True, can_solve=True)
+        return self.run_epochs(judge, (), count, 2) / (2, self.topology.size)
 
     def _advance(self, rows: Array) -> int:
-        tallies = self._tallies(len(rows))
-        rows[: len(tallies)] = tallies / (2, self.topology.size)
-        return len(tallies)
+        taken = self._rows(len(rows))
+        rows[: len(taken)] = taken
+        if len(taken) and taken[best := taken[:, 0].argmin(), 0] < self._closest[0]:
+            self._closest[:] = taken[best, 0], self.step + best + 1
+        return len(taken)
+
+    def paint(self, x: int, y: int, size: int, brush: str) -> None:
+        super().paint(x, y, size, brush)
+        self._closest[:] = np.inf, 0  # or a run that was solved before would have a best of 0
 
     @property
     def has_ended(self) -> bool:
@@ -117,33 +82,55 @@ class Coloring(Grid[ColoringParameters]):
     def is_solved(self) -> bool:
         return bool(self.latest[0] == 0) and not self.painted.size
 
-    def _clique(self) -> int:
+    def clique(self) -> int:
+        """The size of a group of nodes that all touch."""
         block = min(self.layout.width, 2) * min(self.layout.height, 2)
         return block if self.params.neighborhood == "moore" else min(block, 2)
 
     def obstacle(self) -> str:
-        if (clique := self._clique()) <= self.action_count:
+        if (clique := self.clique()) <= self.action_count:
             return ""
-        return f"Too few colors: {clique} nodes all touch each other, so actions must be at least {clique}."
+        need = f"actions must be at least {clique}" if clique <= MAX_COLORS else f"the limit of {MAX_COLORS} is too low"
+        return f"Too few colors: {clique} nodes all touch each other, so {need}."
+
+    def findings(self) -> dict[str, Any]:
+        if self.is_solved():
+            return {"colors": int(np.count_nonzero(np.bincount(self.colors())))}
+        conflicts, epoch = self._closest.tolist()
+        return {"best_conflicts": int(conflicts), "best_epoch": int(epoch)} if epoch else {}
+
+    def outcome(self) -> str:
+        if self.is_solved():
+            return f"Solved at epoch {self.step:,}: no edge joins two nodes of one color."
+        return self.obstacle()
 
     def notes(self) -> list[str]:
-        notes = [self.obstacle()]
-        if self.has_ended:
-            notes.append(f"Solved at epoch {self.step:,}: no edge joins two nodes of one color.")
-        return [note for note in notes if note] + super().notes()
+        return [note for note in (self.outcome(), *super().notes()) if note]
 
     def advice(self) -> str:
-        return f"It may need more epochs, or more than {self.action_count} colors."
+        conflicts, epoch = map(int, np.nan_to_num(self._closest, posinf=0))
+        best = f"Its best was {conflicts:,} conflict{'s' * (conflicts != 1)}, at epoch {epoch:,}. " * bool(epoch)
+        return f"{best}It may need more epochs, or more than {self.action_count} colors."
+
+    def colors(self) -> Array:
+        """The answer, counted from 0."""
+        return self.chosen().ravel()
 
     def answer(self) -> dict[Hashable, int]:
-        return dict(enumerate((self.chosen().ravel() + 1).tolist(), 1))
+        return dict(enumerate((self.colors() + 1).tolist(), 1))
 
     def answer_text(self) -> str:
-        return "".join(f"{node} {color}\n" for node, color in self.answer().items())
+        return node_lines(self.answer())
 
     @classmethod
-    def view(cls, params: ColoringParameters, step: int) -> "type[ColoringView]":
+    def view(cls, params: ColoringParameters, step: int) -> type[View[Any, Any]]:
+        from cla_tui.learning.problems.coloring.views import ColoringView
+
         return ColoringView
+
+
+def map_of(params: ColoringParameters) -> RegionMap:
+    return generated_map(params.width, params.height, params.regions, params.seed)
 
 
 class GraphColoring(Coloring):
@@ -151,49 +138,22 @@ class GraphColoring(Coloring):
 
     @staticmethod
     def _topology(params: ColoringParameters, files: Files) -> Topology:
-        return graph_topology(params.graph, files)
+        return GraphTopology(map_of(params).graph) if params.has_map else graph_topology(params.graph, files)
 
-    def _tallies(self, count: int) -> Array:
-        return self.run_epochs(Judge(_reward_on_graph), np.empty(2048, np.uint32), count, 2)
+    def _rows(self, count: int) -> Array:
+        return self.run_epochs(Judge(reward_on_graph), np.empty(2048, np.uint32), count, 2) / (2, self.topology.size)
 
-    def _clique(self) -> int:
-        return self.topology.graph.clique
+    def clique(self) -> int:
+        return clique_size(self.topology.graph)
+
+    def cells_under(self, x: int, y: int, size: int) -> Array:
+        return map_of(self.params).within(x, y, size) if self.params.has_map else super().cells_under(x, y, size)
 
     def answer(self) -> dict[Hashable, int]:
-        return {self.topology.graph.name(node): color for node, color in enumerate((self.chosen() + 1).tolist())}
+        return self.topology.by_name(self.colors())
 
     @classmethod
-    def view(cls, params: ColoringParameters, step: int) -> "type[ColoringView]":
-        return GraphColoringView
+    def view(cls, params: ColoringParameters, step: int) -> type[View[Any, Any]]:
+        from cla_tui.learning.problems.coloring.views import GraphColoringView, MapView
 
-
-class ColoringView(GridView[Coloring, ColoringParameters]):
-    chart_title = "Conflicts"
-    verdicts = ("fine", "clash")
-    whole_picture_matters = True
-    brush_size = 1
-
-    @classmethod
-    def panels(cls, params: ColoringParameters) -> tuple[Panel, ...]:
-        return picture(params, "actions", "Colors", "The color that each cell chose."), *super().panels(params)[1:]
-
-    @classmethod
-    def charted(cls, params: ColoringParameters) -> tuple[str, ...]:
-        return ("conflicts",)
-
-    @classmethod
-    def judging(cls, params: ColoringParameters) -> str:
-        return read_lesson("cla_tui.learning", "coloring")
-
-    @classmethod
-    def criterion(cls, params: ColoringParameters) -> str:
-        return "Rewarded if no neighbor matches."
-
-    def reason(self, cell: int, before: Coloring) -> str:
-        actions = self.model.actions
-        return f"Clashes with {np.count_nonzero(actions[self.model.neighbors(cell)] == actions[cell])} of them"
-
-
-class GraphColoringView(GraphView[Coloring, ColoringParameters], ColoringView):
-    def marked(self, edges: Array, actions: Array) -> Array:
-        return actions[edges[:, 0]] == actions[edges[:, 1]]
+        return MapView if params.has_map else GraphColoringView
