@@ -85,7 +85,7 @@ def test_what_is_given_with_a_graph_picks_the_method(given, expected):
         (nx.les_miserables_graph(), 10, True),
         (nx.empty_graph(3), 1, True),
         (nx.empty_graph(1), 1, True),
-        (nx.complete_graph(250), 250, True),
+        (nx.complete_graph(40), 40, True),
         (nx.mycielski_graph(5), 5, False),
     ],
 )

@@ -23,7 +23,7 @@ def test_it_matches_the_reference_through_paint(actions, activity, target):
     naive = Turns(GRAPH, actions, 3, activity, drops=target == "fewest")
     for epoch in range(1500 if actions == 2 else 400):  # with two colors, weights reach their limit
         if epoch % 90 == 0:
-            run.paint(epoch // 90 % 6, 2, 2)
+            run.paint(epoch // 90 % 6, 2, run.model.brushes()[1])
             naive.take(12 + epoch // 90 % 6, 1)
         run.step()
         naive.step()
@@ -103,7 +103,7 @@ def test_a_map_shows_a_painted_clash_and_mends_it(scheme):
     x = np.flatnonzero(np.diff(owners[30]))[0]
     run.paint(x, 30, run.actions[owners[30, x + 1]] + 1)
     assert shown()[30, x + 1] == FAILED
-    assert sorted(owners[30, x : x + 2]) in view.content("graph").marked.tolist()
+    assert set(owners[30, x : x + 2]) in map(set, view.content("graph").marked)
     assert view.inspect(x, 30, lambda: run.model).title.startswith(f"Region {owners[30, x] + 1} ")
     run.step(100_000)
     assert FAILED not in shown()

@@ -80,7 +80,7 @@ def test_lattice_coloring_matches_the_reference(actions, neighborhood, count):
 
 def test_graph_coloring_matches_the_reference():
     edges = queens(11)  # more edges than are looked at in one go
-    run = cla_tui.load("coloring", graph=write_graph(125, edges), actions=30, seed=2)
+    run = cla_tui.load("coloring", graph=write_graph(125, edges), scheme="linear", actions=30, seed=2)
     width = run.model.layout.width
 
     def clashing(chosen):
