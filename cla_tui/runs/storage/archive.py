@@ -13,7 +13,7 @@ from cla_tui.core.errors import InputError, plain
 from cla_tui.core.files import read_bytes
 from cla_tui.core.parameters import Whole
 from cla_tui.core.types import Array
-from cla_tui.runs.storage.migrations import current_version, migrated_header
+from cla_tui.runs.storage.migrations import current_version, migrated_inputs
 
 FORMAT = "cla-tui run"
 MAX_BYTES = 2 << 30
@@ -37,10 +37,8 @@ class Archive:
                 f"{self.name} has format version {self.version}, from a newer cla-tui. Upgrade to open it."
             )
         with self.distrusted():
-            self.header = migrated_header(header, self.version)
-
-    def files(self) -> dict[str, bytes]:
-        return {key: self.array(f"file_{key}").tobytes() for key in self.header["files"]}
+            files = {key: self.array(f"file_{key}").tobytes() for key in header["files"]}
+            self.header, self.files = migrated_inputs(header, files, self.version)
 
     @contextmanager
     def distrusted(self) -> Iterator[None]:

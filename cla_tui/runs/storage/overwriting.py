@@ -11,7 +11,7 @@ from cla_tui.runs.storage.archive import Archive
 
 def _loss(archive: Archive, recipe: Recipe, step: int) -> str:
     """Nothing if that run, at that step, holds all that the archive does. No code of the archive's is run."""
-    header, files = archive.header, archive.files()
+    header, files = archive.header, archive.files
     stored = vars(recipe.model.parameters()) | header["params"]
     decisive = [key for key, its in recipe.declarations.items() if its.change is not Change.FREE and key not in files]
     log, known = [vars(event) for event in recipe.log], len(header["log"])

@@ -94,7 +94,7 @@ def _read_event(fields: dict[str, Any], recipe: Recipe) -> Event:
 def _read_recipe(archive: Archive, problem: Setting | None) -> Recipe:
     header = archive.header
     with archive.distrusted():
-        files, path = archive.files(), header["params"]["problem"]
+        files, path = dict(archive.files), header["params"]["problem"]
     code, named, own_files = files.pop("problem", b""), [], dict[str, bytes]()
     if is_own(path):
         if problem is None:
