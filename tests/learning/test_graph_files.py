@@ -3,16 +3,20 @@
 import gzip
 import io
 from pathlib import Path
+from unittest.mock import patch
 
 import networkx
 import numpy as np
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from scipy.io import mmwrite
 
 from cla_tui import InputError
-from cla_tui.learning.formats import listing, packing
+from cla_tui.core.files import decode
+from cla_tui.learning.formats import edge_lists, graph_libraries, listing, packing
 from cla_tui.learning.formats.graphs import GraphFile, read_graph
-from tests.learning.test_formats import GRAPH, as_people_save
+from tests.learning.test_formats import GRAPH, as_people_save, mutations
 
 KITE = [(1, 2), (1, 3), (2, 3), (3, 4)]
 PEOPLE = [("Ann Lee", "Bo"), ("Ann Lee", "Zoë"), ("Bo", "Zoë"), ("Zoë", "Di, Jr.")]
@@ -84,6 +88,8 @@ def test_numbers_that_are_names():
 def test_slips_in_names_are_mended_or_pointed_out():
     assert read("Zoë,a b\nZoe\u0308,a\xa0b\n", "g.csv").nodes == 2
     assert "'Bo' and 'BO' are read as two" in read("Bo,Al\nAl,BO\n", "g.csv").notes[0]
+    assert "'１' is read as a node" in read("1,2\n１,2\n2,3\n", "g.csv").notes[0]
+    assert "Columns 1 and 2 are read as the nodes" in read("1 2 3\n2 1 3\n", "g.txt").notes[0]
     assert "'NaN' is read as a node" in read("1,2\nNaN,2\n2,3\n", "g.csv").notes[0]
 
 
@@ -144,6 +150,7 @@ def test_counts_may_come_before_the_pairs():
         ("g.txt", "1 2\n2 3 4 5\n", "line 2"),
         ("g.csv", '"a,b\nc,d\n', "line 1: a quoted name"),
         ("g.csv", "source,target\n", "no edges"),
+        ("g.col", "p edge 2 2\ne 1 2\ne 1 \U000f0000\n", "line 3"),
         ("g.csv", "0,1,1\n1,0,0\n1,0,0\n", "table of 0s and 1s"),
         ("g.csv", "1,2\n#N/A,2\n", "#N/A"),
         ("g.csv", "a,#b\n#b,c\n", "edges or comments"),
@@ -163,10 +170,32 @@ def test_a_graph_that_is_malformed_or_ambiguous_is_refused(name, data, complaint
         read(data, name)
 
 
+@pytest.mark.parametrize("text", ["1 2\n# a\n2 3 {}\n3 1\n", "a b 1\nb c 2\n", "to, from\nx, y z\n% a\ny z,07\n"])
+@settings(max_examples=150)
+@given(data=st.data())
+def test_the_fast_way_reads_what_the_slow_way_reads(text, data):
+    def outcome():
+        try:
+            found = edge_lists.read_edge_list(edited, "g.txt")
+        except InputError as error:
+            return str(error)
+        return [found.names[end] for end in found.ends.ravel()], found.nodes, len(found.notes)
+
+    edited = decode(data.draw(mutations(text)).replace(b"\0", b""), "g.txt")
+    assume("nan" not in edited)  # a fair weight where every line has one, and otherwise a word
+    fast = outcome()
+    with patch.object(edge_lists, "_regular", return_value=None):
+        assert outcome() == fast
+
+
 def test_limits_hold_after_unpacking(monkeypatch):
     monkeypatch.setattr(packing, "MAX_FILE_BYTES", 1 << 20)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read(gzip.compress(b"1 2\n" * 300_000), "g.txt.gz")
+    monkeypatch.setattr(graph_libraries, "MAX_MARKUP_BYTES", 100)
+    for name in ("g.gml.gz", "g.graphml.gz"):
+        with pytest.raises(InputError, match="for GraphML and GML"):
+            read(gzip.compress(b" " * 101), name)
     monkeypatch.setattr(listing, "MAX_EDGES", 3)
     with pytest.raises(InputError, match="4 edges, but the limit"):
         read(gzip.compress(lines("{} {}").encode()), "kite.txt.gz")

@@ -11,6 +11,7 @@ from cla_tui.core.types import Array
 from cla_tui.learning.formats.listing import LIMIT, MAX_EDGES, MAX_NODES, Listing, bad_line, regular_rows
 
 _OPTIONAL = ("n", "d", "v", "x")  # a node's weight, and the geometry and parameters that generated the graph
+_LATER_COMMENT = re.compile(r"\nc.*")
 _HEADER = re.compile(
     r"\s*+(?:(?:[c#%]|[ndvx]\b).*+\s*+)*+p[^\S\n]+(?:edges?|col)[^\S\n]+(\d+)[^\S\n]+(\d+)[^\S\n]*$",
     re.IGNORECASE | re.MULTILINE,
@@ -40,7 +41,9 @@ def _edge(words: list[str], nodes: int) -> tuple[int, int]:
 
 
 def _only_edges(text: str, nodes: int) -> Array | None:
-    rows = regular_rows(text, [("letter", "S2"), ("ends", np.int64, 2)])
+    rows = regular_rows(
+        _LATER_COMMENT.sub("", text) if "c" in text else text, [("letter", "S2"), ("ends", np.int64, 2)]
+    )
     if rows is None or (rows["letter"] != b"e").any() or ((rows["ends"] < 1) | (rows["ends"] > nodes)).any():
         return None
     return rows["ends"]

@@ -12,27 +12,24 @@ import numpy as np
 
 from cla_tui.core.errors import InputError, plain, quoted
 from cla_tui.core.types import Array
-from cla_tui.learning.formats.edge_tables import HEAD, NUMBER, REMARK, Row, find_layout, find_separator, read_rows
-from cla_tui.learning.formats.listing import LIMIT, MAX_EDGES, Listing, bad_line, regular_rows
+from cla_tui.learning.formats.edge_tables import (
+    HEAD,
+    LATER_COMMENT,
+    NUMBER,
+    REMARK,
+    Row,
+    find_layout,
+    find_separator,
+    read_rows,
+)
+from cla_tui.learning.formats.listing import LIMIT, MAX_EDGES, Converters, Listing, bad_line, regular_rows
 from cla_tui.learning.formats.packing import without_hint
 
 _WHOLE = re.compile(r"-?(0|[1-9][0-9]{0,30})(\.0+|(\.[0-9]+)?[eE]\+?[0-9]{1,2})?")
 _PADDED = re.compile(r"0(?<![\d.]0)\d")  # as in a postal code
 
 
-def _numbered(text: str, separator: str | None, first: Row, columns: tuple[int, int]) -> Listing | None:
-    """The usual large file, whose nodes are numbers and whose lines are all alike."""
-    body = text.split("\n", first[0] - 1)[-1]
-    if separator is None and "{" in body:
-        body = REMARK.sub("", body)
-    if len(first[1]) <= max(columns) or not all(first[1][column].isdecimal() for column in columns):
-        return None
-    other = "S1" if separator else np.float32
-    kinds = [(str(column), np.int64 if column in columns else other) for column in range(len(first[1]))]
-    rows = regular_rows(body, kinds, separator)
-    if rows is None or _PADDED.search(body):
-        return None
-    ends = np.stack([rows[str(column)] for column in columns], axis=1)
+def _from_numbers(ends: Array) -> Listing:
     if ends.min() < 0 or ends.max() > 4 * ends.size:
         names, ends = np.unique(ends, return_inverse=True)
         return Listing(len(names), ends.reshape(-1, 2), names.tolist())
@@ -42,7 +39,37 @@ def _numbered(text: str, separator: str | None, first: Row, columns: tuple[int, 
     return Listing(len(names), (np.cumsum(is_used, dtype=np.int32) - 1)[ends], names.tolist())
 
 
-def _named(rows: Iterator[Row], name: str, separator: str | None, columns: tuple[int, int]) -> Listing:
+def _from_words(words: list[str], ends: Array) -> Listing:
+    spellings = _respelled(words)
+    names = list(dict.fromkeys(spellings)) if isinstance(spellings[0], str) else sorted(set(spellings))
+    places = {node: place for place, node in enumerate(names)}
+    return Listing(len(names), np.array([places[node] for node in spellings])[ends].reshape(-1, 2), names)
+
+
+def _regular(text: str, separator: str | None, first: Row, columns: tuple[int, int]) -> Listing | None:
+    """The usual large file, whose lines are all alike, at once."""
+    body = text.split("\n", first[0] - 1)[-1]
+    if any(mark in body for mark in "#%/"):
+        body = LATER_COMMENT.sub("", body)
+    if separator is None and ("{" in body or "#" in body):
+        body = REMARK.sub("", body)
+    if len(first[1]) <= max(columns) or '"' in body:
+        return None
+    other = "S1" if separator else np.float32
+    kinds = [(str(column), np.int64 if column in columns else other) for column in range(len(first[1]))]
+
+    def read(converters: Converters | None = None) -> Array | None:
+        rows = regular_rows(body, kinds, separator, converters)
+        return None if rows is None else np.stack([rows[str(column)] for column in columns], axis=1)
+
+    if (ends := read()) is not None and not _PADDED.search(body):
+        return _from_numbers(ends)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    ends, words = read(dict.fromkeys(columns, numbers.__getitem__)), [word.strip() for word in numbers]
+    return _from_words(words, ends) if ends is not None and all(words) else None
+
+
+def _line_by_line(rows: Iterator[Row], name: str, separator: str | None, columns: tuple[int, int]) -> Listing:
     numbers: dict[str, int] = defaultdict(count().__next__)
     ends, (source, target), widest = array("i"), columns, 0
     for number, cells in rows:
@@ -54,10 +81,7 @@ def _named(rows: Iterator[Row], name: str, separator: str | None, columns: tuple
             raise bad_line(name, number, complaint, " ".join(cells))
         ends.append(numbers[cells[source]])
         ends.append(numbers[cells[target]])
-    spellings = _respelled(list(numbers))
-    names = list(dict.fromkeys(spellings)) if isinstance(spellings[0], str) else sorted(set(spellings))
-    places = {node: place for place, node in enumerate(names)}
-    return Listing(len(names), np.array([places[node] for node in spellings])[ends].reshape(-1, 2), names)
+    return _from_words(list(numbers), np.asarray(ends))
 
 
 def _respelled(names: list[str]) -> list[str] | list[int]:
@@ -126,12 +150,15 @@ def read_edge_list(text: str, name: str, expects_counts: bool = False) -> Listin
     body = head[head.index(header) + 1 :] if header else head
     if not body:
         raise InputError(f"{plain(name)} lists no edges.")
-    listing = _numbered(text, separator, body[0], columns) or _named(chain(body, rows), name, separator, columns)
+    listing = _regular(text, separator, body[0], columns)
+    listing = listing or _line_by_line(chain(body, rows), name, separator, columns)
     _check_names(listing, text, name)
-    if len(body) > 2 < len(body[0][1]) and set(islice(listing.names or (), 3)) <= {
-        0,
-        1,
-    }:
+    if len(body) > 2 < len(body[0][1]) and set(islice(listing.names or (), 3)) <= {0, 1}:
         raise InputError(f"{plain(name)} is a table of 0s and 1s, but an edge list has two nodes on each line.")
     counted = None if header else _counted(listing, name, expects_counts)
-    return counted or listing._replace(notes=tuple(_doubts(listing, body[0][1], bool(header))))
+    notes = list(_doubts(listing, body[0][1], bool(header)))
+    if sum(map(bool, body[0][1])) > 2:
+        notes.append(
+            f"Columns {columns[0] + 1} and {columns[1] + 1} are read as the nodes, and the others are ignored."
+        )
+    return counted or listing._replace(notes=tuple(notes))

@@ -13,9 +13,11 @@ HEAD = 50  # rows that the layout is judged by
 _NOUN = r"([ _.-]?(node|vertex|id|name))*"
 _SOURCE = re.compile(rf"(source|src|from|start|origin){_NOUN}|(node|vertex|id|v)[ _]?(1|a|from)|u", re.IGNORECASE)
 _TARGET = re.compile(rf"(target|dst|dest|destination|to|end){_NOUN}|(node|vertex|id|v)[ _]?(2|b|to)|v", re.IGNORECASE)
-NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 REMARK = re.compile(r"[ \t][{#].*")  # NetworkX's attributes, or a comment
-_COMMENT = re.compile(r"\s*(%|//|#(?!N/A|[A-Z/0]+[!?]))")  # but not a spreadsheet's error value
+_MARK = r"(?:%|//|#(?!N/A|[A-Z/0]+[!?]))"  # of a comment, but not of a spreadsheet's error value
+_COMMENT = re.compile(rf"\s*{_MARK}")
+LATER_COMMENT = re.compile(rf"\n[^\S\n]*{_MARK}.*")
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 

@@ -19,6 +19,7 @@ from cla_tui.learning.formats.listing import Listing, check_counts
 if TYPE_CHECKING:
     import networkx
 
+MAX_MARKUP_BYTES = 64 << 20  # NetworkX needs some 30 times a file's size in memory
 STORED = b'{"cla-tui graph": 1'
 
 
@@ -77,9 +78,17 @@ def _labeled(graph: "networkx.Graph") -> Listing:
     return listing._replace(names=_as_numbers(names) if len(set(names)) == len(names) else listing.names)
 
 
+def _check_markup(data: bytes, name: str) -> None:
+    if len(data) > MAX_MARKUP_BYTES:
+        raise InputError(
+            f"{plain(name)} is past the limit of {MAX_MARKUP_BYTES >> 20} MB for GraphML and GML. Use an edge list."
+        )
+
+
 def read_graphml(data: bytes, name: str) -> Listing:
     import networkx
 
+    _check_markup(data, name)
     with _reading(name, "GraphML"):
         return _labeled(networkx.read_graphml(io.BytesIO(data.lstrip())))
 
@@ -87,6 +96,7 @@ def read_graphml(data: bytes, name: str) -> Listing:
 def read_gml(data: bytes, name: str) -> Listing:
     import networkx
 
+    _check_markup(data, name)
     text = decode(data, name)
     if not re.search(r"\bmultigraph\s", text):  # or NetworkX refuses an edge that is listed twice
         text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", text, count=1)

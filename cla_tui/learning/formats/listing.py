@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,8 @@ from cla_tui.core.types import Array
 MAX_NODES = 4_000_000
 MAX_EDGES = 10_000_000
 LIMIT = f"the limit is 1 to {MAX_NODES:,} nodes and {MAX_EDGES:,} edges"
+
+Converters = dict[int | str, Callable[[str], int]]  # by column
 
 
 class Listing(NamedTuple):
@@ -32,10 +34,16 @@ def bad_line(name: str, number: int, complaint: object, line: str) -> InputError
     return InputError(f"{plain(name)}, line {number}: {complaint}, but it says {quoted(line.strip())}.")
 
 
-def regular_rows(text: str, columns: DTypeLike, separator: str | None = None) -> Array | None:
+def regular_rows(
+    text: str, columns: DTypeLike, separator: str | None = None, converters: Converters | None = None
+) -> Array | None:
     """The fast way through a large file. None if any line is out of the ordinary, and must be looked at by itself."""
+    if not (converters or text.isascii()):  # NumPy's own parser of whole numbers can crash on other letters
+        return None
     try:
         with warnings.catch_warnings(action="ignore"):  # of a file with no rows
-            return np.loadtxt(io.BytesIO(text.encode()), columns, None, separator, ndmin=1, encoding="utf-8")
+            return np.loadtxt(
+                io.BytesIO(text.encode()), columns, None, separator, converters, ndmin=1, encoding="utf-8"
+            )
     except ValueError:
         return None

@@ -20,9 +20,8 @@ def as_bytes(values: Array, within: tuple[float, float] | None = None) -> Array:
     if values.dtype == np.uint8:
         return values
     low, high = within or value_range(values)
-    return np.rint(np.nan_to_num((values.astype(np.float64) - low) * (255 / (high - low or 1))).clip(0, 255)).astype(
-        np.uint8
-    )
+    spread = np.nan_to_num((values.astype(np.float64) - low) * (255 / (high - low or 1)))
+    return np.rint(spread.clip(0, 255)).astype(np.uint8)
 
 
 def brightness(values: Array) -> Array:
