@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import cla_tui
+from cla_tui.core.panels import LEVELS
 from tests import naive
 from tests.samples import random_terrain, solve, write_map
 
@@ -53,3 +55,24 @@ def test_terrain_letters(rows, length):
 @pytest.mark.parametrize("side", [3, 4, 48, 255])
 def test_mazes_can_be_solved(side):
     assert solve("pathfinding", width=side, height=side, seed=side).solved
+
+
+def test_an_unreachable_goal_stops_the_command_at_once(cli):
+    result = cli(f"run pathfinding --set map={write_map(['.T.'])} --json")
+    assert (result.json()["steps"], result.json()["solved"]) == (0, False)
+    assert "cannot be reached" in result.json()["notes"][0]
+
+
+def test_a_larger_map_is_shown_at_a_higher_speed():
+    maps = {}, {"width": 201, "height": 101}, {"map": np.zeros((100, 300))}, {"map": np.zeros((100, 300)), "speed": 5}
+    assert [cla_tui.load("pathfinding", **params).params["speed"] for params in maps] == [50, 302, 400, 5]
+
+
+def test_the_spread_of_costs_shows_in_the_main_picture():
+    run, everything = cla_tui.load("pathfinding", seed=1), np.arange(23)
+    lit = []
+    for _ in range(3):
+        run.step(40)
+        codes = run.view().content("path").read(everything, everything)
+        lit.append(((codes >= 0) & (codes < LEVELS)).sum())
+    assert 0 < lit[0] < lit[1] < lit[2]

@@ -36,6 +36,11 @@ class PathfindingParameters(GridParameters):
     moves: int = parameter(8, Choice(4, 8), "8 allows diagonals, which cost √2 and cut no corner.")
 
 
+def _speed(width: int, height: int) -> int:
+    """Costs cross a map of any size in some ten seconds."""
+    return max(width + height, 50)
+
+
 class Pathfinding(Grid[PathfindingParameters]):
     name = "pathfinding"
     parameters = PathfindingParameters
@@ -56,14 +61,17 @@ class Pathfinding(Grid[PathfindingParameters]):
     @classmethod
     def resolve(cls, params: PathfindingParameters, files: Files, given: Set[str]) -> Resolution:
         if not params.map:
-            return Resolution(defaults={"goal": f"{last_room(params.width)},{last_room(params.height)}"})
+            corner = f"{last_room(params.width)},{last_room(params.height)}"
+            return Resolution(defaults={"goal": corner, "speed": _speed(params.width, params.height)})
         cells, start, goal = read_map(files["map"], params.map)
         (height, width), free = cells.shape, cells.ravel() != BLOCKED
         if not free.any():
             raise InputError(f"The map {plain(params.map)} has no free cell.")
         first, last = (divmod(int(cell), width)[::-1] for cell in (free.argmax(), free.size - 1 - free[::-1].argmax()))
         defaults = {"start": "{},{}".format(*start or first), "goal": "{},{}".format(*goal or last)}
-        return Resolution(defaults, fixed={"width": width, "height": height}, cause="map")
+        return Resolution(
+            defaults | {"speed": _speed(width, height)}, fixed={"width": width, "height": height}, cause="map"
+        )
 
     @classmethod
     def check(cls, params: PathfindingParameters, files: Files) -> None:
@@ -171,9 +179,7 @@ class Pathfinding(Grid[PathfindingParameters]):
 
     def notes(self) -> list[str]:
         if self.is_solved():
-            return [
-                f"Solved at epoch {self.step:,}: no path is shorter than this one, of {LENGTH.text(self.latest[0])}."
-            ]
+            return [f"Solved at epoch {self.step:,}: no path is shorter."]
         return [self.obstacle() or self.advice()]
 
     def answer(self) -> list[tuple[int, int]]:
