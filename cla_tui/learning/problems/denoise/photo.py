@@ -153,14 +153,14 @@ class Photo(Model[DenoiseParameters]):
     def notes(self) -> list[str]:
         noise, found = self.noise, []
         if noise.has_specks:
-            found.append(f"specks in about {percent(noise.pepper + noise.salt + noise.strays)} of the values")
+            found.append(f"specks in {percent(noise.pepper + noise.salt + noise.strays)} of values")
         if noise.grain:
-            found.append(f"grain with a standard deviation of about {noise.grain * self.planes.code:.3g}")
+            found.append(f"grain with a standard deviation of {noise.grain * self.planes.code:.3g}")
         notes = [
             f"Noise found: {', and '.join(found)}." if found else "No noise was found, so the cells learn to keep."
         ]
         if self.params.knows_clean and self.step:
-            notes.append(f"PSNR: {self.noisy_psnr:.1f} dB in the noisy picture, {self.latest[2]:.1f} dB now.")
+            notes.append(f"PSNR: {self.noisy_psnr:.1f} dB at first, {self.latest[2]:.1f} dB now.")
         return notes
 
     def answer(self) -> Array:

@@ -150,9 +150,7 @@ class Denoise(Grid[DenoiseParameters]):
     def notes(self) -> list[str]:
         notes = list(self.picture.notes)
         if self.params.knows_clean and self.step:
-            notes.append(
-                f"Wrong pixels: {percent(self._wrong_at_first)} in the noisy picture, {percent(self.latest[2])} now."
-            )
+            notes.append(f"Wrong pixels: {percent(self._wrong_at_first)} at first, {percent(self.latest[2])} now.")
         return notes
 
     def answer(self) -> Array:
