@@ -50,13 +50,13 @@ GROUPS = {
         Command("-", "Slower", _order(lambda runs: runs.nudge("speed", -1))),
     ),
     "Runs": (
-        Command("p", "Pick a preset, an earlier run or a file", lambda actions: actions.pick()),
+        Command("p", "Pick a preset, run or file", lambda actions: actions.pick()),
         *(_tab(number, f"Show {name}") for number, name in enumerate(("consensus", "density", "sync"), 1)),
-        *(_tab(number, "Show another open run, up to 9") for number in range(4, 10)),
+        *(_tab(number, "Show another run, up to 9") for number in range(4, 10)),
         Command("v", "Compare two runs, or stop", _order(RunController.toggle_split)),
         Command("r", "Restart", _order(RunController.restart)),
         Command("R", "Restart with a new seed", _order(RunController.reseed)),
-        Command("u", "Undo a restart, load, split or paint", _order(lambda runs: runs.open_runs.undo())),
+        Command("u", "Undo a restart, load or edit", _order(lambda runs: runs.open_runs.undo())),
         Command("U", "Redo that", _order(lambda runs: runs.open_runs.redo())),
     ),
     "Parameters": (
@@ -67,7 +67,7 @@ GROUPS = {
         Command("enter", "Type the parameter", lambda actions: actions.type_value()),
     ),
     "Looking": (
-        Command("tab", "Next panel, also one out of view", lambda actions: actions.next_panel()),
+        Command("tab", "Next panel, in view or not", lambda actions: actions.next_panel()),
         Command("z", "Maximize the panel, or stop", lambda actions: actions.maximize()),
         Command("]", "Zoom in", _order(lambda runs: runs.zoom(1))),
         Command("[", "Zoom out", _order(lambda runs: runs.zoom(-1))),
@@ -76,7 +76,7 @@ GROUPS = {
         Command("j", "Pan or move down", _order(lambda runs: runs.move(0, 1))),
         Command("k", "Pan or move up", _order(lambda runs: runs.move(0, -1))),
         Command("l", "Pan or move right", _order(lambda runs: runs.move(1, 0))),
-        Command("d", "Show the particles, or the states", _order(RunController.toggle_particles)),
+        Command("d", "Show the particles, or stop", _order(RunController.toggle_particles)),
         Command("a", "Band of the next 100 seeds", _order(RunController.toggle_band)),
     ),
     "Cells": (

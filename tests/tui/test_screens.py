@@ -39,7 +39,9 @@ async def test_every_preset_fills_the_screen_whole(preset, size):
             filled(panel, frame, COLOR) for panel, frame in placed.runs[0].items() if panel.form is not Form.SUMMARY
         ]
         assert sum(map(math.prod, pictures)) >= 0.35 * math.prod(size)
-        assert run.view.is_playback or placed.chart.height - 3 >= (6 if size[1] < 36 else 9)
+        assert run.view.is_playback or user.app.view.composition.chart.drawing.area.rows - 1 >= (
+            6 if size[1] < 36 else 9
+        )
         assert f"{run.view.size_label(run.params)}  seed {run.params.seed}" in user.text()
 
 

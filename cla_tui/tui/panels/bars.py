@@ -49,7 +49,7 @@ def status(snapshot: Snapshot, paused: bool, width: int, abilities: TerminalAbil
     for with_names, shown in (
         (True, [*facts, last]),
         (False, [*facts, last]),
-        (False, [*facts[1:], last]),
+        (False, [*facts[1:], last] if snapshot.stage else facts),
         (False, facts[1:]),
         (False, facts[2:]),
     ):

@@ -8,20 +8,17 @@ from textual.geometry import Region
 
 from cla_tui.core.errors import plain
 from cla_tui.core.view import Panel
-from cla_tui.render.cells import Area
-from cla_tui.render.colors import DIM, TEXT, TerminalAbilities
-from cla_tui.render.drawings.chart import Chart, ChartDrawing, Role
+from cla_tui.render.colors import DIM, TerminalAbilities
 from cla_tui.render.drawings.drawing import Drawing, place
 from cla_tui.tui.panels.board import Part
-from cla_tui.tui.panels.borders import border, legend_line, swatch
+from cla_tui.tui.panels.borders import border, legend_line
+from cla_tui.tui.panels.chart_panel import CHART, ChartPanel
 from cla_tui.tui.panels.frames import area_of, inside
 from cla_tui.tui.panels.inspector import inspector_parts
 from cla_tui.tui.panels.layout import Arrangement, Needs, arrange
 from cla_tui.tui.panels.parameters import parameter_parts, value_of
-from cla_tui.tui.panels.text import Line, PickPanel, Span, as_many_as_fit, joined, width_of, wrapped
+from cla_tui.tui.panels.text import PickPanel, Span
 from cla_tui.tui.simulation.snapshot import PanelSizes, Snapshot
-
-CHART = "chart"
 
 
 @dataclass
@@ -66,7 +63,7 @@ class Composition:
     def __init__(self, abilities: TerminalAbilities) -> None:
         self._abilities = abilities
         self.arrangement = Arrangement((), None)
-        self._chart: tuple[Chart, ChartDrawing] | None = None
+        self.chart = ChartPanel(abilities)
         self._parameters: tuple[object, list[Part]] = None, []
 
     def arrange(self, snapshot: Snapshot, controls: Controls, body: Region) -> None:
@@ -117,7 +114,7 @@ class Composition:
                     panel.name == controls.active,
                 )
         if placed.chart:
-            parts += self._chart_parts(snapshot, placed.chart, controls.active == CHART)
+            parts += self.chart.parts(snapshot, placed.chart, is_active=controls.active == CHART)
         if placed.inspector and snapshot.inspected:
             parts += inspector_parts(snapshot.inspected, placed.inspector, self._abilities)
         if placed.parameters:
@@ -160,37 +157,3 @@ class Composition:
         ]
         words = f" {panel.caption}" if len(panel.caption) < caption.width else ""
         return [*parts, (caption, [[Span(words, DIM)]])] if caption else parts
-
-    def _chart_parts(self, snapshot: Snapshot, frame: Region, is_active: bool) -> list[Part]:
-        room = inside(frame)
-        notes = wrapped(snapshot.notes, room.width - 2, min(max((room.height - 8) // 2 + 1, 1), 3), TEXT)
-        words, body = room.split_horizontal(len(notes))
-        area, chart = Area(*body.size, self._abilities), snapshot.frame.chart
-        if chart and not (self._chart and self._chart[0] is chart and self._chart[1].area == area):
-            self._chart = chart, ChartDrawing(chart, area)
-        legend, more = self._chart_legend(chart, snapshot, frame.width - 4) if chart else ([], [])
-        parts = border(
-            frame, [snapshot.edited.view.chart_title], more, legend, is_active=is_active, target=PickPanel(CHART)
-        )
-        parts.append((body, self._chart[1].cells if chart and self._chart else area.blank()))
-        return [*parts, (words, [[Span(" "), *line] for line in notes])] if notes else parts
-
-    def _chart_legend(self, chart: Chart, snapshot: Snapshot, width: int) -> tuple[Line, Line]:
-        """For the bottom of the frame, and what is left over for its top. With values where they fit."""
-
-        def item(label: str, role: Role, has_value: bool) -> Line:
-            value = [Span(f" {snapshot.readings[label]}")] if has_value and label in snapshot.readings else []
-            return [
-                swatch(role.value, self._abilities, "░" if role is Role.BAND else "━"),
-                Span(f" {label}", DIM),
-                *value,
-            ]
-
-        room = width - len(snapshot.edited.view.chart_title) - 3
-        for count in range(len(chart.curves), 0, -1):
-            items = [item(curve.label, curve.role, at < count) for at, curve in enumerate(chart.curves)]
-            legend = as_many_as_fit(items, width)
-            rest = [its for its in items if its[1] not in legend]
-            if width_of(joined(rest, 2)) <= room:
-                break
-        return legend, as_many_as_fit(rest, room)

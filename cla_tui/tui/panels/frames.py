@@ -13,6 +13,7 @@ from cla_tui.render.viewport import Scale, fitting
 
 CAPTIONED_ROWS = 16  # a lower frame has no caption
 _WANTED_STEPS = {Form.DIAGRAM: 30, Form.HISTORY: 16}
+_QUESTION_WIDTH = 26  # of the words above a case
 _SCROLLING = (Form.DIAGRAM, Form.HISTORY)
 _ELASTIC = (Form.NETWORK, Form.SUMMARY)
 
@@ -76,6 +77,8 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
         return size / 2 + 0.4 / scale.shrink if panel.form is Form.PICTURE else size / 4 - 0.5
     if panel.form is Form.PICTURE:
         return size + min(0.2 + 1.1 * covered / (area.columns * area.rows), 1)  # a frame that is mostly empty is ugly
+    if panel.form is Form.DIAGRAM and (area.columns < _QUESTION_WIDTH or area.rows < 8):
+        return size
     wanted = _WANTED_STEPS[panel.form] * max(screen_area / 6000, 1)
     steps = min(area.pixels[1] / scale.zoom / wanted, 1)
     return (
