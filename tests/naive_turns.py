@@ -19,11 +19,11 @@ def stages():
 
 
 class Turns:
-    def __init__(self, graph, colors, seed, activity, drops):
+    def __init__(self, graph, colors, seed, activity, drops, start):
         self.graph, self.count, self.activity, self.drops = graph, colors, activity, drops
         self.key, self.stages, self.epoch = split_mix(split_mix(seed, 0), 1), stages(), 0
-        self.colors, self.bans, self.weights = dict.fromkeys(graph), dict.fromkeys(graph, 0), {}
-        self.waiting = sorted(graph)
+        self.colors, self.bans, self.weights = dict(enumerate(start)), dict.fromkeys(graph, 0), {}
+        self.waiting = sorted(graph, key=lambda node: (-graph.degree[node], node))
 
     def conflicts(self):
         return sum(self.colors[u] == self.colors[v] for u, v in self.graph.edges)
@@ -42,23 +42,19 @@ class Turns:
 
     def choice(self, node, draw, daring, grows):
         own, pick = self.colors[node], draw >> 40
-        must = own is None or own >= self.count
+        must = own >= self.count
         if not must and draw % 2**20 >= round(self.activity * 2**20):
             return None
-        if own is None:
-            return pick * self.count >> 24
         costs = {color: sum(self.weights[u] for u in self.holders(node, color)) for color in range(self.count)}
-        if costs.get(own) == 0:
-            return own
         if self.bans[node]:
             self.bans[node] -= 1
-            costs.pop(own, None)
+            costs = {color: cost for color, cost in costs.items() if color != own or not cost}
         least = min(costs.values())
         if grows:
             self.weights[node] = min(self.weights[node] * 17 // 16, 2**30 // max(dict(self.graph.degree).values()))
         if must or least <= self.weights[node] + 8 or (draw >> 20) % 2**20 < 2**20 // daring:
             cheapest = [color for color, cost in costs.items() if cost <= least + 8]
-            return cheapest[pick * len(cheapest) >> 24]
+            return cheapest[pick * len(cheapest) >> 24 if least else 0]
         return None
 
     def step(self):
@@ -66,11 +62,11 @@ class Turns:
         if is_afresh:
             self.weights = dict.fromkeys(self.graph, 16)
         if self.drops and self.epoch and not self.conflicts():
-            self.count -= 1
+            self.count = max(self.colors.values())
             self.waiting += [u for u in sorted(self.graph) if self.colors[u] == self.count and u not in self.waiting]
         self.epoch += 1
         key = split_mix(self.key, self.epoch)
-        for node in list(self.waiting):
+        for node in list(self.waiting) if self.epoch > 1 else ():
             if (color := self.choice(node, split_mix(key, 2 * node), daring, grows)) is not None:
                 for other in self.take(node, color):
                     self.bans[other] = split_mix(key, 2 * other + 1) % 2**24 % 6

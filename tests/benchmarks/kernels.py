@@ -65,7 +65,7 @@ def _lattice(problem, size, epochs):
 
 
 def _graph(name, nodes, edges, colors, epochs):
-    params = {"graph": write_graph(nodes, edges), "actions": colors}
+    params = {"graph": write_graph(nodes, edges), "scheme": "linear", "actions": colors}
     pairs = cla_tui.load("coloring", **params).model.topology.graph.edges
     theirs = best_seconds(lambda: baselines.graph_numba(nodes, pairs, colors, epochs))
     _compare(f"coloring, {name}", nodes * epochs, _stepping("coloring", epochs, **params), theirs)

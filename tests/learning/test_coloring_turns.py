@@ -20,7 +20,9 @@ GRAPH = nx.gnp_random_graph(36, 0.5, seed=1)
 )
 def test_it_matches_the_reference_through_paint(actions, activity, target):
     run = cla_tui.load("coloring", graph=GRAPH, actions=actions, activity=activity, target=target, seed=3)
-    naive = Turns(GRAPH, actions, 3, activity, drops=target == "fewest")
+    run.step()
+    naive = Turns(GRAPH, actions, 3, activity, target == "fewest", run.actions.tolist())
+    naive.step()
     for epoch in range(1500 if actions == 2 else 400):  # with two colors, weights reach their limit
         if epoch % 90 == 0:
             run.paint(epoch // 90 % 6, 2, run.model.brushes()[1])
@@ -75,6 +77,13 @@ def test_a_dense_graph_with_planted_colors_is_solved():
     run = cla_tui.load("coloring", graph=graph, actions=5, seed=1)
     run.step(2000)
     assert all(run.answer[u] != run.answer[v] for u, v in graph.edges)
+
+
+def test_hubs_do_not_cost_colors():
+    graph = nx.barabasi_albert_graph(3000, 3, seed=1)
+    run = cla_tui.load("coloring", graph=graph, seed=1)
+    run.step(2)
+    assert run.findings["colors"] == max(nx.greedy_color(graph, "largest_first").values()) + 1
 
 
 def test_a_dropped_color_cannot_be_painted():

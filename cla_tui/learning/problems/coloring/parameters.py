@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cla_tui.core.model import Resolution
-from cla_tui.core.parameters import Choice, Whole, one_two_five, parameter, steps_parameter
+from cla_tui.core.parameters import Choice, Whole, parameter, steps_parameter
 from cla_tui.core.types import Files
 from cla_tui.learning.formats.graphs import read_graph
 from cla_tui.learning.graph_parameter import graph_parameter, graph_resolution
@@ -17,7 +17,7 @@ from cla_tui.learning.topologies.graph import Graph
 MAX_COLORS = 250
 _REGIONS = Whole(0, 2000, (0, 8, 16, 24, 32, 48, 64, 96, 128, 256, 512))
 # Epochs times a graph's size: a few seconds to search for the fewest colors, and longer for a count that was asked for.
-_EFFORTS = {"fewest": 3 * 10**9, "given": 4 * 10**11}
+_EFFORTS = {"fewest": 4 * 10**8, "given": 2 * 10**10}
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ def _ample_colors(graph: Graph) -> int:
 
 
 def _affordable_steps(graph: Graph, target: str) -> int:
-    """An epoch costs more on a larger graph, since more nodes clash."""
-    affordable = _EFFORTS[target] // (10 * graph.nodes + len(graph.edges))
-    return max((steps for steps in (*one_two_five(3, 6), 10**7) if steps <= affordable), default=1000)
+    """A round number. An epoch costs more on a larger graph, since more nodes clash."""
+    affordable = _EFFORTS[target] // (graph.nodes + len(graph.edges) // 200)
+    return min(max(round(affordable, 1 - len(str(affordable))), 1000), 10**7)
 
 
 def resolution(params: ColoringParameters, files: Files, given: Set[str]) -> Resolution:

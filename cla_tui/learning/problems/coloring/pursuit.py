@@ -10,7 +10,7 @@ from cla_tui.core.model import State
 from cla_tui.core.panels import BLANK
 from cla_tui.core.types import Array, Files
 from cla_tui.core.view import View
-from cla_tui.kernels.randomness import Purpose, stream
+from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.learning.grid import REWARDED
 from cla_tui.learning.problems.coloring import turns
 from cla_tui.learning.problems.coloring.model import CONFLICTS, GraphColoring
@@ -29,8 +29,8 @@ class GraphPursuit(GraphColoring):
             colors=self.actions[:count],
             weights=np.full(count, FIRST_WEIGHT, np.int32),
             bans=np.zeros(count, np.uint8),
-            queue=np.arange(count, dtype=np.uint32),
-            counts=np.array([count, self.action_count, 0, 0, NOBODY]),
+            queue=np.argsort(-np.diff(graph.firsts), kind="stable").astype(np.uint32),
+            counts=np.array([count, NOBODY, 0, 0, self.action_count]),
             best=np.zeros(count, np.uint8),
             holds=np.zeros(count, np.uint8),
             costs=np.zeros((count, self.action_count), np.int32),
@@ -64,7 +64,7 @@ class GraphPursuit(GraphColoring):
         is_weighed = ((nodes.weights >= FIRST_WEIGHT) & (nodes.weights <= nodes.heaviest)).all()
         if not (is_queued and is_weighed and is_colored.all() and 1 <= self.color_count <= self.action_count):
             raise InputError("The saved run is damaged: its nodes are in no possible state.")  # kernels do not check
-        nodes.costs[:] = nodes.clashes[:] = nodes.counts[turns.CONFLICTS : FEWEST] = 0
+        nodes.costs[:] = nodes.clashes[:] = nodes.counts[turns.CONFLICTS : COLORS] = 0
         turns.derive(nodes)
 
     def make_sure(self, cells: Array, action: int) -> None:
@@ -88,17 +88,25 @@ class GraphPursuit(GraphColoring):
     def _enough_colors(self) -> int:
         return MAX_COLORS
 
+    def _start(self) -> None:
+        """Each node that was not painted shows a random color, which it does not hold yet."""
+        colors = self.nodes.colors
+        drawn = shares(substream(self._key, 1), len(colors)).astype(float) * self.action_count
+        colors[colors == NOBODY] = drawn[colors == NOBODY]
+        self._derive()
+
     def _rows(self, count: int) -> Array:
+        if count and not self.step:
+            self._start()
         nodes, tallies = self.nodes, np.empty((count, 3), np.int64)
         activity, is_used = round(self.params.activity * (1 << turns.ACTIVITY_BITS)), np.empty(NOBODY, np.uint8)
         tallies = tallies[
             : turns.epochs(nodes, self._key, activity, self._enough_colors(), self.step, is_used, tallies)
         ]
         np.equal(nodes.clashes, 0, out=self.rewards[: len(nodes.clashes)])
-        conflicts, clashing, fewest = tallies.T
+        conflicts, clashing, colors = tallies.T
         rewarded = (self.topology.size - clashing) / self.topology.size
-        columns = conflicts, rewarded, np.where(fewest == NOBODY, np.nan, fewest)
-        return np.stack(columns[: len(self.metrics)], axis=1)
+        return np.stack([conflicts, rewarded, colors][: len(self.metrics)], axis=1)
 
     def next_costs(self, cells: Array) -> Array:
         """What each color costs these nodes as things stand. It is BANNED where they may not take it."""
@@ -120,13 +128,12 @@ class GraphPursuit(GraphColoring):
 
     def probabilities(self, cells: Array) -> Array:
         """Of the color that each shows after the next epoch, if its neighbors stay as they are until its turn."""
-        nodes, costs = self.nodes, self.next_costs(cells)
-        is_own = np.arange(self.action_count) == nodes.colors[cells][..., None]
+        nodes, costs, colors = self.nodes, self.next_costs(cells), np.arange(self.action_count)
+        is_own = colors == nodes.colors[cells][..., None]
         least = costs.min(axis=-1, keepdims=True)
-        cheapest = costs <= least + SLACK
+        cheapest = np.where(least > 0, costs <= least + SLACK, colors == costs.argmin(axis=-1, keepdims=True))
         moving = np.where(least <= self.next_weights(cells)[..., None] + SLACK, 1, self.next_daring())
-        stays = (nodes.holds[cells][..., None] == 1) | (is_own & (costs == 0)).any(axis=-1, keepdims=True)
-        moving = np.where(stays, 0, moving * self.params.activity)
+        moving = np.where(nodes.holds[cells][..., None], 0, moving * self.params.activity)
         chances = moving * cheapest / cheapest.sum(axis=-1, keepdims=True) + (1 - moving) * is_own
         return np.where(is_own.any(axis=-1, keepdims=True), chances, 1 / self.action_count)
 
@@ -140,7 +147,11 @@ class GraphPursuit(GraphColoring):
 class FewestColors(GraphPursuit):
     """It is solved from its first proper coloring on, and ends when a clique proves that none has fewer colors."""
 
-    metrics = (CONFLICTS, REWARDED, Metric("colors", "The colors in the best proper coloring so far.", is_share=False))
+    metrics = (CONFLICTS, REWARDED, Metric("colors_left", "The colors that have not been dropped.", is_share=False))
+
+    @classmethod
+    def swept_findings(cls, params: ColoringParameters) -> tuple[Metric, ...]:
+        return (Metric("colors", "The colors in the best proper coloring.", is_share=False),)
 
     def _enough_colors(self) -> int:
         return self.clique()

@@ -24,7 +24,7 @@ GROWTH = 16  # a turn then adds a weight divided by this
 _SHORTEST_STAGE, _LONGEST_STAGE = 16, 1 << 16
 
 ACTIVITY_BITS = 20
-WAITING, COLORS, CONFLICTS, CLASHING, FEWEST = range(5)  # places in `counts`
+WAITING, FEWEST, CONFLICTS, CLASHING, COLORS = range(5)  # places in `counts`
 
 
 class Nodes(NamedTuple):
@@ -81,14 +81,10 @@ def derive(nodes: Nodes) -> None:
 def _choice(nodes: Nodes, node: int, stage: int, dares: bool, draw: int) -> int:
     """The color that a waiting node takes, or NOBODY. `draw` has 24 random bits."""
     own, count, costs = nodes.colors[node], nodes.counts[COLORS], nodes.costs[node]
-    if own == NOBODY:
-        return draw * count >> 24
     own_cost = costs[own]
-    if own < count and own_cost == 0:
-        return own
     if nodes.bans[node]:
         nodes.bans[node] -= 1
-        costs[own] = BANNED
+        costs[own] = BANNED if own_cost else 0
     least, chosen = np.int32(BANNED), NOBODY
     for color in range(count):
         least = costs[color] if costs[color] < least else least
@@ -99,7 +95,7 @@ def _choice(nodes: Nodes, node: int, stage: int, dares: bool, draw: int) -> int:
         limit, ties = np.int32(least + SLACK), 0
         for color in range(count):
             ties += costs[color] <= limit
-        passed, chosen = draw * ties >> 24, -1
+        passed, chosen = draw * ties >> 24 if least else 0, -1  # the first of the free colors
         while passed >= 0:
             chosen += 1
             passed -= costs[chosen] <= limit
@@ -111,8 +107,6 @@ def _choice(nodes: Nodes, node: int, stage: int, dares: bool, draw: int) -> int:
 def _take(nodes: Nodes, node: int, color: int, displaced: int) -> int:
     """Adds the holders of that color to the nodes displaced in this epoch, and gives their new number."""
     old, weight, clashes, clashing = nodes.colors[node], nodes.weights[node], 0, 0
-    if old == NOBODY:
-        old = NOBODY - 1  # which no neighbor shows either
     for other in nodes.adjacent[nodes.firsts[node] : nodes.firsts[node + 1]]:
         nodes.costs[other, np.uint8(color)] += weight
         if nodes.colors[other] == color:
@@ -143,7 +137,7 @@ def _take_turns(nodes: Nodes, key: int, stage: int, activity: int) -> None:
     daring = (1 << 20) // DARING[stage]
     for node in nodes.queue[: nodes.counts[WAITING]]:
         draw, color = substream(key, 2 * node), NOBODY
-        must = nodes.colors[node] >= nodes.counts[COLORS]  # it has no color yet, or that was dropped
+        must = nodes.colors[node] >= nodes.counts[COLORS]  # its color was dropped
         if must or draw & ((1 << ACTIVITY_BITS) - 1) < activity:
             color = _choice(nodes, node, stage, must or (draw >> 20) & 0xFFFFF < daring, (draw >> 40) & 0xFFFFFF)
         if color == NOBODY:
@@ -169,9 +163,13 @@ def _forget_weights(nodes: Nodes) -> None:
 
 @inlined
 def _drop_last_color(nodes: Nodes) -> None:
-    nodes.counts[COLORS] -= 1
+    """The last that is in use, and any after it."""
+    last = 0
+    for color in nodes.colors:
+        last = color if color > last else last
+    nodes.counts[COLORS] = last
     for node in range(len(nodes.weights)):
-        if nodes.holds[node] and nodes.colors[node] == nodes.counts[COLORS]:
+        if nodes.holds[node] and nodes.colors[node] == last:
             _give_way(nodes, node)
             nodes.queue[nodes.counts[WAITING]] = node
             nodes.counts[WAITING] += 1
@@ -202,7 +200,8 @@ def epochs(nodes: Nodes, key: int, activity: int, enough: int, done: int, is_use
             _forget_weights(nodes)
         if not counts[CONFLICTS] and enough < counts[FEWEST] <= counts[COLORS]:
             _drop_last_color(nodes)
-        _take_turns(nodes, substream(key, epoch), stage, activity)
+        if epoch > 1:  # the first only shows the random start
+            _take_turns(nodes, substream(key, epoch), stage, activity)
         if not counts[CONFLICTS]:
             _keep_if_best(nodes, is_used)
         for column in range(tallies.shape[1]):

@@ -18,6 +18,7 @@ from cla_tui.learning.topologies.padded_layout import NOBODY
 from cla_tui.learning.view import GridView, counted, picture
 
 _COSTS_SHOWN = 5
+_REGION_PIXELS = 32  # with fewer, the graph beside the map is too dense to draw
 
 
 class ColoringView(GridView[Coloring, ColoringParameters]):
@@ -70,11 +71,13 @@ class PursuitView(GraphColoringView):
             return cls.as_networks(
                 params, graph, picture(params, "best", "Best so far", "No edge clashes in this one.")
             )
-        return cls.as_networks(params, graph, picture(params, "turns", "Turns", "A displaced node waits to move."))
+        return cls.as_networks(
+            params, graph, picture(params, "turns", "Turns", "A node holds its color, or waits to take one.")
+        )
 
     @classmethod
     def charted(cls, params: ColoringParameters) -> tuple[str, ...]:
-        return ("conflicts", "colors") if params.target == "fewest" else ("conflicts",)
+        return ("conflicts", "colors_left") if params.target == "fewest" else ("conflicts",)
 
     @classmethod
     def lesson(cls, params: ColoringParameters) -> str:
@@ -109,8 +112,8 @@ class PursuitView(GraphColoringView):
         own, costs = model.actions[node], model.next_costs(np.array(node))
         if model.nodes.holds[node]:
             return [f"Its weight is {model.nodes.weights[node]}. It stays until a neighbor takes {names[own]}."]
-        if not costs[own]:
-            return [f"No neighbor holds {names[own]} any more, so it will keep it."]
+        if not costs.min():
+            return [f"{names[costs.argmin()]} is the first color that no neighbor holds, so it takes that on its turn."]
         cheapest = [color for color in costs.argsort(kind="stable")[:_COSTS_SHOWN] if costs[color] != BANNED]
         listed = ", ".join(f"{names[color]} {costs[color]}" for color in cheapest)
         least, weight = costs.min(), int(model.next_weights(np.array(node)))
@@ -126,7 +129,7 @@ class PursuitView(GraphColoringView):
             return super().inspect(x, y, before)
         title, names, lines = model.topology.cell_name(node), model.action_names(), ["It has not chosen yet."]
         if (color := model.actions[node]) != NOBODY:
-            title += f" {'holds' if model.nodes.holds[node] else 'was displaced from'} {names[color]}"
+            title += f" {'holds' if model.nodes.holds[node] else 'waits, and shows'} {names[color]}"
             neighbors = f"Neighbors: {counted(names, model.actions[model.neighbors(node)])}"
             lines = [
                 f"{self.reason(node, model)}.".replace("of them", "of its neighbors"),
@@ -160,7 +163,8 @@ class MapView(GraphColoringView):
 
     @classmethod
     def resized(cls, params: ColoringParameters, width: int, height: int) -> dict[str, int]:
-        return {"width": width, "height": height}
+        legible = width * height // _REGION_PIXELS
+        return {"width": width, "height": height} | ({"regions": legible} if legible < params.regions else {})
 
     def node_places(self) -> Array:
         return map_of(self.model.params).centers
