@@ -26,7 +26,7 @@ class TableDrawing(Drawing):
             area.write(cells, margin, number, area.abilities.swatch(its), its)
             area.write(cells[:, :end], margin + 2, number, words[0], TEXT)
             middle = " ".join(words[1:-1])
-            if end - (column := margin + 3 + first) >= len(middle):
+            if end - (column := margin + 3 + first) >= min(len(middle), 8):
                 area.write(cells[:, :end], column, number, middle, DIM)
             area.write(cells, area.columns - margin - len(words[-1]), number, words[-1], TEXT)
 

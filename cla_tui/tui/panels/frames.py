@@ -1,6 +1,7 @@
 """What a frame of some size holds of a panel, and how much of it that shows."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from textual.geometry import Region
@@ -29,6 +30,7 @@ def _scale(panel: Panel, area: Area) -> Scale:
     return fitting(blank, *area.pixels)
 
 
+@lru_cache(maxsize=4096)
 def area_of(panel: Panel, frame: Region, abilities: TerminalAbilities) -> Area:
     """A ring that is too wide gets narrower pixels. A caption is left out if it would cost a picture its scale."""
     (columns, rows), packing = inside(frame).size, usual_packing(abilities)
@@ -60,6 +62,7 @@ def filled(panel: Panel, frame: Region, abilities: TerminalAbilities, *, crops: 
     return min(math.ceil(panel.width * factor / across), area.columns), min(rows, area.rows)
 
 
+@lru_cache(maxsize=4096)
 def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area: int, *, crops: bool) -> float:
     """About 1 for a panel that is whole, and more for one that is large too."""
     area = area_of(panel, frame, abilities)
@@ -68,7 +71,7 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
     if panel.form is Form.SUMMARY:
         return 0.6 * (min(area.columns / 24, 1) * min(area.rows / 8, 1)) ** 0.3 if area.rows > 3 else -1
     if panel.form is Form.NETWORK:
-        return 0.4 + 3 * min(area.columns, 3 * area.rows) * min(area.rows, area.columns) / screen_area
+        return 0.4 + 3 * min(area.columns, 2.2 * area.rows) * min(area.rows, area.columns) / screen_area
     scale, covered = _scale(panel, area), math.prod(filled(panel, frame, abilities, crops=crops))
     size = 2 * covered / screen_area
     if scale.shrink > 1 and crops:
@@ -76,7 +79,7 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
     if scale.shrink > 1:
         return size / 2 + 0.4 / scale.shrink if panel.form is Form.PICTURE else size / 4 - 0.5
     if panel.form is Form.PICTURE:
-        return size + min(0.2 + 1.1 * covered / (area.columns * area.rows), 1)  # a frame that is mostly empty is ugly
+        return size + min(2 * (covered / (area.columns * area.rows)) ** 1.5, 1)  # a frame that is mostly empty is ugly
     if panel.form is Form.DIAGRAM and (area.columns < _QUESTION_WIDTH or area.rows < 8):
         return size
     wanted = _WANTED_STEPS[panel.form] * max(screen_area / 6000, 1)

@@ -11,15 +11,15 @@ def hinted_keys(snapshot: Snapshot, *, paused: bool, has_hidden_panels: bool) ->
         ("space", "run" if paused else "pause"),
         ("n", "next case" if view.is_playback else "step"),
     ]
-    if snapshot.inspected:
+    if inspected := snapshot.inspected:
         keys[:0] = [
             ("hjkl", "move"),
-            ("x", "paint"),
-            ("c", "choose"),
+            inspected.can_paint and ("x", "paint"),
+            inspected.can_paint and ("c", "choose"),
             bool(view.pointed_parameter) and ("g", "move goal"),
             ("escape", "leave"),
         ]
-        keys += [("w", "width"), ("b", "back")]
+        keys += [inspected.can_paint and ("w", "width"), ("b", "back")]
     keys += [
         ("?", "help"),
         ("q", "quit"),

@@ -15,7 +15,7 @@ from cla_tui.tui.panels.frames import filled, useful_widths, worth
 SMALLEST = 60, 20
 _LEAST_ROWS = 8  # of the chart's frame, and of the parameters' and the inspector's
 _SIDE_WIDTHS = range(15, 61)  # of a column of summaries
-_INSPECTOR_WIDTH = 60
+_INSPECTOR_WIDTH, _INSPECTOR_ROWS = 60, 13
 _FIRST_WEIGHT = 3
 _WANTED_COVER = 0.39  # of the body, by pictures
 
@@ -71,9 +71,12 @@ class _Arranger:
         return filled(panel, frame, self._needs.abilities, crops=self._crops(panel))
 
     def _worth(self, frames: Frames) -> float:
+        """A summary must not push a picture out."""
+        hides_pictures = any(panel.form is Form.PICTURE and panel not in frames for panel in self._needs.runs[-1][1:])
+        weights = {Form.SUMMARY: 0.3} if hides_pictures else {}
         return sum(
             worth(panel, frame, self._needs.abilities, self._body.area, crops=self._crops(panel))
-            * (_FIRST_WEIGHT if panel in self._firsts else 1)
+            * (_FIRST_WEIGHT if panel in self._firsts else weights.get(panel.form, 1))
             for panel, frame in frames.items()
         )
 
@@ -201,6 +204,9 @@ def _with_inspector(arrangement: Arrangement) -> Arrangement:
         if lower.width < _INSPECTOR_WIDTH + 28:
             return replace(arrangement, chart=None, parameters=None, inspector=lower)
         chart, inspector = lower.split_vertical(-max(_INSPECTOR_WIDTH, parameters.width))
+        return replace(arrangement, chart=chart, parameters=None, inspector=inspector)
+    if chart.x == parameters.x and chart.height + parameters.height >= 2 * _INSPECTOR_ROWS:
+        chart, inspector = chart.union(parameters).split_horizontal(-max(_INSPECTOR_ROWS, parameters.height))
         return replace(arrangement, chart=chart, parameters=None, inspector=inspector)
     if parameters.width >= 40 and parameters.height >= _LEAST_ROWS:
         return replace(arrangement, parameters=None, inspector=parameters)
