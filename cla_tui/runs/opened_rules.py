@@ -66,11 +66,11 @@ def _other_conditions(recipe: Recipe, overrides: Sequence[Setting], draws_starts
     """A named automaton was made for one task, size and kind of start. What the user set is no surprise."""
     if (name := recipe.params_as(RingParameters).rules.lower()) not in named_rules():
         return []
-    chosen = [
-        replace(s, explicit=s.key in ("cells", "rows")) for s in overrides if s.key in CONDITIONS and s.key != "problem"
-    ]
-    own, here = _named_recipe(name, [Setting("cases", 1, name), *chosen]).values(), recipe.values()
-    keys = [key for key in CONDITIONS if key in own and key in here and own[key] != here[key]]
+    chosen = [s for s in overrides if s.key in CONDITIONS and s.key != "problem"]
+    sizes = [replace(s, explicit=True) for s in chosen if s.key in ("cells", "rows")]
+    own, here = _named_recipe(name, [Setting("cases", 1, name), *sizes]).values(), recipe.values()
+    differing = (key for key in CONDITIONS if key in own and key in here and own[key] != here[key])
+    keys = [key for key in differing if all(s.key != key for s in chosen)]
     if not (keys := [key for key in keys if draws_starts or key != "starts"]):
         return []
     made_for, used = (" ".join(f"{key}={values[key]}" for key in keys) for values in (own, here))

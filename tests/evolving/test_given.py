@@ -137,6 +137,8 @@ def test_named_rules_bring_their_own_conditions(cli):
     own = cli("evaluate --rules gkl --seed 1 --test-cases 512 --json").json()
     assert own == cli("evaluate gkl --seed 1 --test-cases 512 --json").json()
     assert "notes" not in own
+    assert "notes" not in cli("evaluate gkl --set cells=999 --set ticks=100 --test-cases 9 --json").json()
+    assert cli("evaluate gkl --set cells=599 --test-cases 9 --json").json()["params"]["ticks"] == 1198
     assert cli("evaluate --rules sync-29-1 --test-cases 512 --json").json()["precision"] == 1
     assert "made for cells=149 ticks=298 starts=coin" in cli("evaluate density --rules gkl --test-cases 9").out
     assert "made for problem=sync" in cli("evaluate density --rules sync-29-1 --json").json()["notes"][0]

@@ -115,9 +115,10 @@ def test_the_view_plays_a_users_start_to_its_verdict():
     view = cla_tui.load("density-2d", rules=MAJORITY, cells=3, rows=3, steps=0).view()
     view.try_start("110 111 111")
     view.next_case()
-    assert (view.remark("start"), view.remark("states")) == ("yours: 8 of 9 are 1: want all 1", "solved at tick 1")
+    assert view.content("states").legend[0].label == "yours: 8 of 9 are 1: want all 1"
+    assert view.remark("states") == "solved at tick 1"
     assert view.content("states").read(np.arange(3), np.arange(3)).all()
-    assert "= 11111, and so becomes 1" in view.inspect(2, 1, None).lines[0]
+    assert "= 11111 → 1" in view.inspect(2, 1, None).lines[0]
 
 
 @pytest.mark.parametrize(

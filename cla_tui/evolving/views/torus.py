@@ -73,8 +73,10 @@ class TorusView(PlaybackView[R]):
         return Layer.of(kind, self.model.task.space.shaped(codes), legend)
 
     def content(self, panel: str) -> Content | None:
-        if panel in ("states", "start"):
-            return self._map(Kind.STATES, self._frames.frame if panel == "states" else self._frames.start, _STATES)
+        if panel == "states":
+            return self._map(Kind.STATES, self._frames.frame, (Key((), self._frames.question), *_STATES))
+        if panel == "start":
+            return self._map(Kind.STATES, self._frames.start, _STATES)
         if panel == "rules":
             tags = tags_of(self.model.shown())
             self.colors.update(tags, self.recent_tags())
@@ -82,15 +84,16 @@ class TorusView(PlaybackView[R]):
         return super().content(panel)
 
     def remark(self, panel: str) -> str:
-        player = self._frames
-        return {"start": player.question, "states": player.verdict or f"tick {player.tick}"}.get(panel, "")
+        if panel != "states":
+            return ""
+        return self._frames.verdict or f"tick {self._frames.tick}/{self.model.params.ticks}"
 
     def inspect(self, x: int, y: int, before: Callable[[], R]) -> Inspection:
         space, tables = self.model.task.space, self.model.shown()
         cell, frame = y * space.width + x, self._frames.frame
         north, west, east, south = frame[space.neighbors()[cell]]
         seen = f"{north}{west}{frame[cell]}{east}{south}"
-        lines = f"Sees N, W, self, E, S = {seen}, and so becomes {tables[cell, int(seen, 2)]}", *self.fate(cell)
+        lines = f"N, W, self, E, S = {seen} → {tables[cell, int(seen, 2)]}", *self.fate(cell)
         around = self.colors.of_tag[tags_of(tables)[space.square(x, y, 1)]]
         title = f"Cell {x},{y}: rule {Rules.from_tables(tables[cell : cell + 1])}"
         return Inspection(title, lines, Layer.of(Kind.ACTIONS, around))
@@ -104,7 +107,7 @@ class CellularTorusView(TorusView[CellularRing]):
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
-        return *_maps(params, states="States", start="Start", rules="Rules", fitness="Cell fitness"), RULE_TABLE
+        return *_maps(params, states="States", rules="Rules", fitness="Cell fitness", start="Start"), RULE_TABLE
 
     @classmethod
     def charted(cls, params: RingParameters) -> tuple[str, ...]:
@@ -142,7 +145,8 @@ class CellularTorusView(TorusView[CellularRing]):
         fitter = int((around > own).sum())
         fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
         return [
-            f"Fitness {percent(own)}; " + ", ".join(f"{s} {percent(f)}" for s, f in zip(_SIDES, around, strict=True)),
+            f"Fitness {percent(own)}, and around it:",
+            " ".join(f"{side} {percent(fitness)}" for side, fitness in zip(_SIDES, around, strict=True)),
             f"{fitter or 'None'} fitter, so it {fate}",
-            f"Next generation: rule {Rules.from_tables(ring.population.offspring[cell : cell + 1])}",
+            f"Next: rule {Rules.from_tables(ring.population.offspring[cell : cell + 1])}",
         ]
