@@ -10,11 +10,12 @@ from cla_tui.core.errors import InputError, option, plain, quoted
 from cla_tui.core.files import decode, read_bytes
 from cla_tui.core.types import Array
 from cla_tui.evolving.space import MAX_CELLS, Space
-from cla_tui.evolving.spellings import SEPARATORS
+from cla_tui.evolving.spellings import SEPARATORS, lost_value
 from cla_tui.kernels.randomness import shares
 
 _MAX_BYTES = 1 << 20
 _CENTER = ("center", "centre")
+_FLOAT_BIT = re.compile(r"(?<![\w.])([01])(?:\.0+)?(?:[eE]\+0+)?(?![\w.])")  # as NumPy and spreadsheets write bits
 _ALLOWED = "0s and 1s, one for each cell, or a file of them, or center"
 
 
@@ -61,7 +62,8 @@ def as_bits(value: object) -> Array | None:
 
 
 def _words(text: str) -> list[str]:
-    return [re.sub(SEPARATORS + "|_", "", line.partition("#")[0]) for line in text.split("\n")]
+    lines = (_FLOAT_BIT.sub(r"\1", line.partition("#")[0]) for line in text.split("\n"))
+    return [re.sub(SEPARATORS + "|_", "", line) for line in lines]
 
 
 def _lines(words: list[str]) -> Array:
@@ -72,7 +74,10 @@ def _lines(words: list[str]) -> Array:
 
 
 def _read_file(path: str) -> Array:
-    words, width = _words(decode(read_bytes(path, _MAX_BYTES), path)), 0
+    text = decode(read_bytes(path, _MAX_BYTES), path)
+    if lost := lost_value(text):
+        raise InputError(f"{plain(path)}, {lost}")
+    words, width = _words(text), 0
     for number, word in enumerate(words, 1):
         if word.strip("01"):
             raise InputError(f"{plain(path)}, line {number}: {quoted(word)} is not allowed: use only 0s and 1s.")

@@ -19,7 +19,10 @@ from cla_tui.core.files import decode
 from cla_tui.core.parameters import File
 from cla_tui.core.types import Array
 from cla_tui.evolving.space import MAX_CELLS, Space
-from cla_tui.evolving.spellings import SEPARATORS, is_indexed, read_token, whole_table
+from cla_tui.evolving.spellings import SEPARATORS, is_indexed, lost_value, read_token, whole_table
+
+_MAX_BYTES = 1 << 20
+_HEADINGS = {"rule", "rules"}
 
 
 def table_size(radius: int) -> int:
@@ -117,21 +120,39 @@ class ParsedRules:
 
 
 def _lines(text: str) -> dict[int, list[str]]:
-    """The words of each line that has any, by its number. It stops soon after the most that a ring can take."""
-    lines, room = {}, 2 * MAX_CELLS + 4
-    for number, line in enumerate(text.split("\n"), 1):
-        tidy = re.sub(r" ?([*×:]) ?", r"\1", " ".join(line.partition("#")[0].split(None, 4 * MAX_CELLS)))
-        if words := list(filter(None, re.split(SEPARATORS, tidy, maxsplit=2 * MAX_CELLS))):
-            lines[number], room = words, room - len(words)
-        if room < 0:
-            break
-    return lines
+    """The words of each line that has any, by its number."""
+    tidy = re.sub(r" ?([*×:]) ?", r"\1", re.sub(r"[^\S\n]+", " ", re.sub("#.*", "", text)))
+    lines = (list(filter(None, re.split(SEPARATORS, line))) if line else [] for line in tidy.split("\n"))
+    return {number: words for number, words in enumerate(lines, 1) if words}
 
 
-def _without_labels(lines: dict[int, list[str]]) -> dict[int, list[str]]:
-    """Drops the word `rule`, and a column of cell numbers if a heading shows that it is one."""
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return np.nan
+
+
+def _rule_column(lines: dict[int, list[str]], file: str) -> dict[int, list[str]]:
+    """Of a table under a heading. A column `cell` must count up, since the order of the rules is that of the cells."""
+    (_, heading), *rows = lines.items()
+    at = heading.index("cell") if "cell" in heading else None
+    for place, (number, words) in enumerate(rows):
+        if len(words) != len(heading):
+            raise InputError(f"{file}, line {number}: it has {len(words)} values for {len(heading)} headings.")
+        if at is not None and _number(words[at]) != _number(rows[0][1][at]) + place:
+            raise InputError(f"{file}, line {number}: the column cell must count up, with a line for each cell.")
+    column = heading.index(min(_HEADINGS.intersection(heading)))
+    return {number: [words[column]] for number, words in rows}
+
+
+def _without_labels(lines: dict[int, list[str]], file: str) -> dict[int, list[str]]:
+    """Drops the word `rule`, and the other columns if a heading says which holds the rules."""
     rows = list(lines.values())
-    if is_indexed(rows[1:]) and re.fullmatch("rules?", rows[0][-1]):
+    heading = rows[0] if rows and not re.search(r"\d", "".join(rows[0])) else []
+    if len(heading) > 1 and _HEADINGS.intersection(heading):
+        return _rule_column(lines, file)
+    if is_indexed(rows[1:]) and rows[0][-1] in _HEADINGS:  # as pandas writes it, with no heading for its index
         return {number: words[1:] for number, words in list(lines.items())[1:]}
     bare = {number: [re.sub("^rules?[:=_-]?", "", word) for word in words] for number, words in lines.items()}
     return {number: list(filter(None, words)) for number, words in bare.items() if any(words)}
@@ -170,8 +191,14 @@ def _read_list(lines: dict[int, list[str]], radius: int | None, file: str) -> Pa
 @lru_cache(maxsize=8)
 def read_rules(value: str, contents: bytes | None = None) -> ParsedRules:
     """`contents` is given when `value` names a file."""
+    if len(contents or value) > _MAX_BYTES:
+        raise InputError(
+            f"{plain(value) if contents else 'rules'} is past the limit of {_MAX_BYTES >> 20} MB for rules."
+        )
     text, file = (value, "") if contents is None else (decode(contents, value), plain(value))
-    lines = _without_labels(_lines(text.lower()))
+    if lost := lost_value(text):
+        raise InputError(f"{file or 'rules'}, {lost}")
+    lines = _without_labels(_lines(text.lower()), file or "rules")
     if not (rows := list(lines.values())):
         raise InputError(f"There is no rule in {quoted(value)}. Use {RulesDomain.allowed}.")
     if len(rows) == len(rows[0]) == 1 and (named := named_rules().get(rows[0][0])):
@@ -187,7 +214,7 @@ def respelled_from_version_1(text: str) -> str:
     """Version 1 took any numbers for a list, even if they looked like a table or had a column of cell numbers."""
     rows = list(_lines(text.lower()).values())
     with suppress(ValueError):
-        if not rows or _one_table(rows) is None:
+        if not (rows and (len(text.encode()) > _MAX_BYTES or lost_value(text) or _one_table(rows))):
             return text
     return " ".join(f"{word}*1" if word.isdigit() else word for words in rows for word in words)
 

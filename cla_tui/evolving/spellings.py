@@ -10,6 +10,10 @@ _TOKEN = re.compile(
     r"(?:hex:(?:0x)?(?P<table>[0-9a-f]+)|0x(?P<hex>[0-9a-f]{1,32})|w?(?P<number>[0-9]{1,60})(?:\.0)?"
     r"|(?P<float>[0-9]\.[0-9]{1,30}e\+0[0-9]))(?:[*×](?P<times>[0-9]{1,60}))?"
 )
+_LOST_VALUE = re.compile(
+    r"^[^#\n]*?(?:(?P<error>#(?:n/a|div/0!|value!|ref!|name\?|num!|null!))|\d[ \t]*[,;][ \t]*[,;][ \t,;]*\d)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _RADIUS_OF_BITS = {8: 1, 32: 2, 128: 3}
 _WIDEST = 128
 
@@ -86,6 +90,15 @@ def read_token(word: str) -> Token | None:
     if len(match["number"]) > 3 and match["number"].startswith("0"):
         raise ValueError(f"{quoted(word)} looks like a table. Write a Wolfram number, or hex: with no spaces.")
     return Token(int(match["number"]), None, times)
+
+
+def lost_value(text: str) -> str:
+    """Where a spreadsheet has no value, if anywhere. Skipping that one would shift all the others."""
+    if not (match := _LOST_VALUE.search(text)):
+        return ""
+    line = text.count("\n", 0, match.start()) + 1
+    value = f"{quoted(match['error'])} is a spreadsheet's error" if match["error"] else "a value is missing"
+    return f"line {line}: {value}. Fill it in."
 
 
 def is_indexed(lines: list[list[str]]) -> bool:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cla_tui
-from cla_tui.evolving.given_starts import read_start
+from cla_tui.evolving.given_starts import read_start, typed_start
 from cla_tui.evolving.notation import Rules, read_rules, respelled_from_version_1
+from cla_tui.evolving.space import Space
 from tests import known, naive
 
 GKL, PHI_SYNC = known.RECORDS["gkl"][0], known.RECORDS["phi-sync"][0]
@@ -33,6 +34,8 @@ GKL_BITS = f"{GKL:0128b}"[::-1]
         (GKL_BITS, (GKL,)),
         (" ".join(GKL_BITS[at : at + 8] for at in range(0, 128, 8)), (GKL,)),
         ("cell,rule\n0,232\n1,184\n2,232", (232, 184, 232)),
+        ("Rule;Cell;Fitness\n232;1.0;0.9\n184;2.0;0.8", (232, 184)),
+        (",rule\n0,232\n1,184", (232, 184)),
         ("rule\n232\n184\n232", (232, 184, 232)),
         ("110 110 110 10 11 1 0", (110, 110, 110, 10, 11, 1, 0)),
         ("0 0 0 0 0 0 0 0", (0,) * 8),
@@ -54,6 +57,10 @@ def test_rules_as_papers_and_programs_print_them(text, numbers):
         ("00000000 01011111 00000000", "table of 24 bits"),
         ("005f005f 005f005f 005fff5f", "24 hex digits"),
         ("0,232\n1,232\n2,184\n3,184\n4,232", "first column counts up"),
+        ("cell,rule\n0,232\n#N/A,184\n2,232", "line 3: '#N/A' is a spreadsheet's error"),
+        ("cell,rule\n1,232\n0,184\n2,232", "line 3: the column cell must count up"),
+        ("cell,rule\n0,232\n1,\n2,232", "line 3: it has 1 values for 2"),
+        ("232,,184,232", "line 1: a value is missing"),
         (",0\n0,232\n1,232\n2,184", "first column counts up"),
     ],
 )
@@ -62,7 +69,9 @@ def test_ambiguous_rules_are_refused_with_the_reason(text, message):
         read_rules("rules.txt", text.encode())
 
 
-@pytest.mark.parametrize("text", ["0,232\n1,232\n2,184", "11111110 11101000 11101000 10000000", "232*2 184"])
+@pytest.mark.parametrize(
+    "text", ["0,232\n1,232\n2,184", "11111110 11101000 11101000 10000000", "232*2 184", "232,,184"]
+)
 def test_what_version_1_read_keeps_its_meaning(text):
     numbers = [232, 232, 184] if "*" in text else list(map(int, text.replace(",", " ").split()))
     assert list(read_rules(respelled_from_version_1(text)).numbers) == numbers
@@ -74,16 +83,41 @@ def test_written_rules_read_back(numbers, radius):
     assert read_rules(str(rules)).numbers == read_rules(rules.short()).numbers == rules
 
 
-@given(st.lists(st.sampled_from([*"01af9xw*:,.e+#\n ", "hex:", "rule", "0x", "01011111", "005f005f"]), max_size=20))
+def test_the_largest_table_of_rules_is_read_whole_and_a_larger_file_refused():
+    lines = "".join(f"{cell},{Rules([GKL], 3)},0.5\n" for cell in range(10_000))
+    assert read_rules("rules.csv", f"cell,rule,fitness\n{lines}".encode()).numbers == (GKL,) * 10_000
+    with pytest.raises(cla_tui.InputError, match="limit of 1 MB"):
+        read_rules("rules.csv", 3 * lines.encode())
+
+
+PARTS = [*"01af9xw*:,.e+#\n ²٣", "hex:", "rule", "cell,rule\n", "0x", "01011111", "005f005f", "#N/A", "1.0", "9" * 70]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PARTS), max_size=20))
 def test_any_text_is_read_or_refused(parts):
-    for read in (lambda text: read_rules(text).numbers, lambda text: read_start(text).lines):
+    Path("start.txt").write_text("".join(parts), "utf-8")
+    for read in (
+        lambda text: read_rules(text).numbers,
+        lambda text: read_start(text).lines,
+        lambda text: read_start("start.txt").lines,
+        lambda text: typed_start(text, Space(3), 1),
+    ):
         try:
             assert len(read("".join(parts)))
         except cla_tui.InputError as error:
             assert str(error).endswith((".", "?"))
 
 
-@pytest.mark.parametrize("text", ["0001000", "\ufeff0,0,0,1,0,0,0\r\n\r\n", "# mine\n0\n0\n0\n1\n0\n0\n0\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0001000",
+        "0.0 0.0 0.0 1.000000000000000000e+00 0.0 0.0 0E+00",
+        "\ufeff0,0,0,1,0,0,0\r\n\r\n",
+        "# mine\n0\n0\n0\n1\n0\n0\n0\n",
+    ],
+)
 def test_a_start_from_a_file_or_in_the_center(cli, text):
     Path("start.txt").write_text(text, "utf-8")
     expected = cli("trace --rules 30 --start 0001000").out
