@@ -55,16 +55,18 @@ def _merit_kernel(mark: Mark) -> Callable[[ScoringWorkspace, Array, Array], floa
 
 
 @cache
-def _wander_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk, int, int, float], None]:
+def _wander_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk, int, int, float, bool], None]:
     merit = _merit_kernel(mark)
 
     @kernel
-    def wander(workspace: ScoringWorkspace, walk: _Walk, key: int, effort: int, temperature: float) -> None:
+    def wander(
+        workspace: ScoringWorkspace, walk: _Walk, key: int, effort: int, temperature: float, uniformly: bool
+    ) -> None:
         blocks, attempt = len(walk.cases), 0
         while effort > 0:
             attempt += 1
             fill_shares(substream(key, attempt), walk.draws)
-            vary(walk.tables, walk.trial, walk.draws, workspace.width)
+            vary(walk.tables, walk.trial, walk.draws, workspace.width, uniformly)
             if not differ(walk.tables, walk.trial):
                 continue
             write_program(walk.trial, walk.program)
@@ -98,6 +100,6 @@ class Annealing:
             merits[0, block] = _merit_kernel(task.mark)(workspace, program, cases[block])
         self._walk = _Walk(self.tables, tables.copy(), program, cases, merits, share_buffer(DRAWS + 3))
 
-    def wander(self, key: int, effort: int, temperature: float) -> None:
+    def wander(self, key: int, effort: int, temperature: float, uniformly: bool) -> None:
         """Try changes until `effort` blocks have been run. Most are bad enough to be dropped after the first block."""
-        self._wander(self._workspace, self._walk, key, effort, temperature)
+        self._wander(self._workspace, self._walk, key, effort, temperature, uniformly)

@@ -6,10 +6,9 @@ from cla_tui.core.types import Array
 from cla_tui.kernels.jit import inlined
 
 _FLIPPED_CELLS, _FLIPPED_BITS, DRAWS = 6, 10, 14  # where these begin among a variation's random draws, and the end
-BY_RULE, FLIP = 0.25, 0.65
 
-Vary = Callable[[Array, Array, Array, int], None]
-"""Given tables, a trial to fill, random draws and the width of the space."""
+Vary = Callable[[Array, Array, Array, int, bool], None]
+"""Given tables, a trial to fill, random draws, the width of the space, and whether all cells must change alike."""
 
 
 @inlined
@@ -48,7 +47,7 @@ def _mirrored(entry: int, size: int) -> int:
 
 
 @inlined
-def vary_ring(tables: Array, trial: Array, draws: Array, width: int) -> None:
+def vary_ring(tables: Array, trial: Array, draws: Array, width: int, uniformly: bool) -> None:
     """Make `trial` a variation of `tables`. The tasks look the same in a mirror."""
     cells, size = tables.shape
     kind, reach, spread, detail = draws[0], draws[5], draws[6], draws[7]
@@ -99,30 +98,32 @@ def _turned(entry: int, turn: int) -> int:
 
 
 @inlined
-def vary_torus(tables: Array, trial: Array, draws: Array, width: int) -> None:
+def vary_torus(tables: Array, trial: Array, draws: Array, width: int, uniformly: bool) -> None:
     """One cell counts for little here, so most changes are to a patch, or to every cell that has some rule."""
     cells, size = tables.shape
     height, kind = cells // width, draws[0]
     first, source = int(draws[1] * cells), int(draws[2] * cells)
-    across, down, by_rule = _side(draws[3], width), _side(draws[4], height), draws[5] < BY_RULE
+    across, down, by_rule = _side(draws[3], width), _side(draws[4], height), draws[5] < 0.2
     flips, turn = 1 + int(draws[6] * draws[6] * 3), int(draws[7] * 16)
     shift_x, shift_y = int(draws[8] * 3) - 1, int(draws[9] * 3) - 1
-    if by_rule:
+    if uniformly:
+        across, down, kind = width, height, 0.0
+    elif by_rule or draws[5] > 0.95:
         across, down = width, height
     copy_tables(tables, trial)
     for step in range(across * down):
         x, y = (first + step % across) % width, (first // width + step // across) % height
         cell = y * width + x
-        if by_rule and draws[5] > BY_RULE / 4 and not _same_rule(tables, cell, first):
+        if by_rule and not _same_rule(tables, cell, first):
             continue
-        if kind < FLIP:
+        if kind < 0.65:
             for flip in range(flips):
                 trial[cell, int(draws[_FLIPPED_BITS + flip] * size)] ^= 1
-        elif kind < FLIP + 0.1:  # a rule that does the same in another direction
+        elif kind < 0.75:  # a rule that does the same in another direction
             for entry in range(size):
                 trial[cell, entry] = tables[source, _turned(entry, turn)] ^ turn >> 3
         else:  # spread one rule, or slide the patch by a cell
-            origin = source if kind < (1.1 + FLIP) / 2 else (y + shift_y) % height * width + (x + shift_x) % width
+            origin = source if kind < 0.87 else (y + shift_y) % height * width + (x + shift_x) % width
             for entry in range(size):
                 trial[cell, entry] = tables[origin, entry]
 
