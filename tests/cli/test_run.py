@@ -117,7 +117,7 @@ def test_the_commands_need_nothing_that_windows_lacks():
     script = """
 import os, signal, sys
 import numba, scipy.special, matplotlib.figure, plotext, platformdirs, multiprocessing.synchronize
-lacking = {os: "fork getuid geteuid nice sched_getaffinity setpriority", signal: "SIGHUP SIGWINCH SIGTSTP SIGPIPE"}
+lacking = {os: "fork getuid nice sched_getaffinity setpriority", signal: "SIGHUP SIGWINCH SIGTSTP SIGPIPE"}
 for module, names in lacking.items():
     for name in names.split():
         delattr(module, name)

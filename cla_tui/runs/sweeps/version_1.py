@@ -22,7 +22,7 @@ _DERIVED = {"problem", "description", "seed", "threshold", "noise", "start", "go
 
 def preset(source: object) -> list[Setting]:
     """Nothing unless it names a built-in preset of that version."""
-    presets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
+    presets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return settings(presets.get(str(source).lower(), {}), str(source), explicit=False)
 
 
