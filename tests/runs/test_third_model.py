@@ -55,7 +55,7 @@ class Walk(Model):
 
     @classmethod
     def swept_findings(cls, params):
-        return (Metric("is_even", ""),)
+        return (Metric("is_even", ""),) if params.stride == 2 else ()
 
     def notes(self):
         return ["It never turns."]
@@ -96,7 +96,7 @@ def test_it_runs_saves_rewinds_and_plots(cli):
 def test_it_sweeps(cli):
     result = cli("sweep walk.toml --vary stride=1:2 --runs 2 --jobs 1 --output a.csv --curves c.csv --plot a.svg")
     assert [row["distance"] for row in read_rows("a.csv")] == ["110", "111", "120", "121"]
-    assert [row["is_even"] for row in read_rows("a.csv")] == ["true", "false"] * 2
+    assert [row["is_even"] for row in read_rows("a.csv")] == ["", "", "true", "false"]
     assert "Mean distance, by stride" in result.out and "is_even" in result.out
     assert read_rows("c.csv")[-1]["distance_mean"] == "120.5"
     assert "distance" in Path("a.svg").read_text()

@@ -38,7 +38,8 @@ def _outcome(combination: int, recipe: Recipe, stops_at_obstacles: bool, with_cu
             run.go_to(step)
         curve.append(run.model.latest.copy())  # a run that has ended holds its last values
     row: Row = {"seed": run.seed, "step": run.steps, **run.metrics}
-    row |= {metric.name: run.findings.get(metric.name) for metric in run.model.swept_findings(recipe.params)}
+    if run.model.swept_findings(recipe.params):
+        row |= run.findings
     if isinstance(run.model, Testable):
         test = run.test()
         row |= {"precision": test.precision, "solved": test.solved, "rules": str(run.rules)}

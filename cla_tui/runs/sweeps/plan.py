@@ -3,10 +3,12 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from cla_tui.core.abilities import Solvable, Testable
 from cla_tui.core.errors import InputError, option, quoted
+from cla_tui.core.metrics import Metric
 from cla_tui.core.parameters import SEED, Whole, with_values
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.settings import Setting, refuse, refuse_unused, resolve
@@ -39,14 +41,20 @@ class Sweep:
 
     def varied(self, combination: int) -> Row:
         """A key that has the name of a result, as `rules` does, is the value that the run starts from."""
-        params, results = self.recipes[combination].params, self.results()
+        params, results = self.recipes[combination].params, self.results
         return {f"first_{key}" if key in results else key: getattr(params, key) for key in self.keys}
 
+    @cached_property
+    def findings(self) -> list[Metric]:
+        """Those that any of its runs reports."""
+        return list({its: None for recipe in self.recipes for its in recipe.model.swept_findings(recipe.params)})
+
+    @cached_property
     def results(self) -> list[str]:
-        return _results(self.recipes[0])
+        return _results(self.recipes[0], self.findings)
 
     def columns(self) -> list[str]:
-        return [*self.varied(0), *self.results()]
+        return [*self.varied(0), *self.results]
 
     def shared_values(self) -> dict[str, Any]:
         """The parameters that are the same in all the runs that use them, with the range of seeds."""
@@ -59,17 +67,12 @@ class Sweep:
         return replace(self, recipes=tuple(seeded(recipe, seed) for recipe in self.recipes))
 
 
-def _results(recipe: Recipe) -> list[str]:
+def _results(recipe: Recipe, findings: Sequence[Metric] = ()) -> list[str]:
     model = recipe.model
     verdicts = (
         ["precision", "solved", "rules"] if issubclass(model, Testable) else ["solved"] * issubclass(model, Solvable)
     )
-    return [
-        "seed",
-        "step",
-        *(metric.name for metric in (*model.metrics, *model.swept_findings(recipe.params))),
-        *verdicts,
-    ]
+    return ["seed", "step", *(metric.name for metric in (*model.metrics, *findings)), *verdicts]
 
 
 def seeded(recipe: Recipe, seed: int) -> Recipe:
@@ -110,10 +113,10 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Vary, runs: Any, *,
     sweep = Sweep(axes, recipes, runs, seed_is_given, stops and issubclass(recipes[0].model, Solvable), is_version_1)
     sweep = sweep.from_seed(recipes[0].params.seed)
     SEED.check("the last seed", sweep.seeds[-1])
-    if other := next((_results(recipe) for recipe in recipes if _results(recipe) != sweep.results()), None):
-        both = (", ".join(results[2:]) for results in (sweep.results(), other))
+    first, *others = {", ".join(_results(recipe)[2:]): None for recipe in recipes}
+    if others:
         raise InputError(
-            "The runs of one sweep must have the same metrics, but some have {} and some {}.".format(*both)
+            f"The runs of one sweep must have the same metrics, but some have {first} and some {others[0]}."
         )
     if len({tuple(sweep.varied(combination).values()) for combination in range(count)}) < count:
         raise InputError("A varied key has the same value twice. Give each once.")

@@ -17,7 +17,7 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[int], dic
     """Each combination's number of runs. For each metric and combination: mean, low, high and count."""
     found = {combination: [row for _, row in group] for combination, group in groupby(rows, lambda entry: entry[0])}
     groups, model = [found.get(at, []) for at in range(len(sweep.recipes))], sweep.recipes[0].model
-    results = [Metric(name, "") for name in ("precision", "solved") if name in sweep.results()]
+    results = [Metric(name, "") for name in ("precision", "solved") if name in sweep.results]
 
     def figures(metric: Metric, group: list[Row]) -> tuple[float, ...]:
         if metric is _SOLVED_AT:
@@ -26,6 +26,5 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[int], dic
             values = [row[metric.name] for row in group if row[metric.name] is not None]
         return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
-    findings = model.swept_findings(sweep.recipes[0].params)
-    metrics = (*findings, *results, *[_SOLVED_AT] * issubclass(model, Solvable), *model.metrics)
+    metrics = (*sweep.findings, *results, *[_SOLVED_AT] * issubclass(model, Solvable), *model.metrics)
     return list(map(len, groups)), {metric: np.array([figures(metric, its) for its in groups]) for metric in metrics}

@@ -170,7 +170,8 @@ class SweepTable:
         new = []
         for combination, row, curve, obstacle, _ in some:
             if (key := (combination, row["seed"])) not in self._rows:
-                new.append(self._rows.setdefault(key, self.sweep.varied(combination) | row))
+                results = {name: row.get(name) for name in self.sweep.results}
+                new.append(self._rows.setdefault(key, self.sweep.varied(combination) | results))
             if curve is not None:
                 self._curves[key] = curve
             if obstacle:
