@@ -60,9 +60,9 @@ def read_rows(path):
     return list(csv.DictReader(Path(path).read_text().splitlines()))
 
 
-def edited(preset):
+def edited(preset, **params):
     """A run with a change at step 5 and paint at step 9."""
-    run = cla_tui.load(preset, seed=1)
+    run = cla_tui.load(preset, seed=1, **params)
     run.step(5)
     declared = run.timeline.recipe.declarations
     live = [key for key in run.params if declared[key].change is Change.STEERS]

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from cla_tui.core.panels import Bars, Kind
 from cla_tui.render.figure_panels import draw_content
 from cla_tui.render.figure_sweeps import sweep_figure
 from cla_tui.render.figures import write_diagrams
-from tests.samples import queens, state, write_graph
+from tests.samples import edited, queens, state, write_graph
 from tests.terminal import APP
 
 
@@ -136,3 +137,14 @@ def test_an_axis_of_shares_is_not_numbered_past_100_percent():
 def test_the_curve_of_a_sweep_is_of_a_metric_that_every_step_has(cli):
     cli("sweep pathfinding --runs 2 --jobs 1 --curves c.csv --plot a.svg --panel curves")
     assert "<!-- reached -->" in Path("a.svg").read_text()
+
+
+def test_the_chart_marks_changes_and_edits():
+    marks = edited("consensus").plot("chart").axes[0].texts
+    assert [(mark.xy[0], mark.get_text()) for mark in marks] == [(5, "beta 0.3"), (9, "paint")]
+
+
+def test_trace_draws_each_case_under_its_verdict(cli):
+    out = cli("trace density --rules 232 --test-cases 4 --seed 1 --plot a.svg").out
+    assert len(re.findall("<!-- tick -->", Path("a.svg").read_text())) == 4
+    assert Path("a.svg").read_text().count("want all") == out.count("want all") == 4

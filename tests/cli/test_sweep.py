@@ -160,3 +160,22 @@ print([cla_tui.sweep(judge, {"wanted": [0, 1]}, runs=1, steps=3, seed=1, jobs=jo
 """)
     spawned, here = ast.literal_eval(subprocess.check_output([sys.executable, "script.py"], text=True))
     assert spawned == here and len(here) == 2
+
+
+def test_python_writes_the_same_files(cli):
+    cli(f"{QUICK} --vary beta=0,0.1 --seed 1 --runs 2 --output a.csv --curves c.csv")
+    settings = {"width": 8, "height": 8, "steps": 30, "seed": 1, "runs": 2, "jobs": 1}
+    cla_tui.sweep("consensus", {"beta": np.array([0, 0.1])}, output="b.csv", curves="d.csv", **settings)
+    assert (read_rows("b.csv"), read_rows("d.csv")) == (read_rows("a.csv"), read_rows("c.csv"))
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [("1 / 0", "In the run with seed 1: j.py, line 3: ZeroDivisionError"), ("os._exit(1)", "A worker was killed")],
+)
+def test_a_run_that_fails_in_a_worker_gets_a_sentence(cli, fault, complaint):
+    Path("j.py").write_text(
+        f"import os\ndef judge(actions, neighbors, bad=False):\n    return {fault} if bad else actions"
+    )
+    result = cli("sweep j.py --vary bad=false,true --seed 1 --runs 1 --steps 1 --jobs 2")
+    assert (result.status, complaint in result.err) == (2, True)

@@ -121,3 +121,18 @@ def test_a_mistake_in_mid_run_keeps_the_steps_before_it(cli):
     assert (result.status, result.out, cla_tui.load("a.npz", problem="j.py").steps) == (2, "", steps)
     assert f"line 3: AssertionError. That was after {steps} steps with seed 3" in result.err
     assert steps > 2
+
+
+def test_own_parameters_may_be_switches_choices_or_text_but_take_no_built_in_name():
+    seen, side = [], cla_tui.Parameter("left", choices=("left", "right"))
+
+    def judge(actions, neighbors, is_kind=True, side=side, word="a", width=3):
+        seen.append((is_kind, side, word, width))
+        return actions == 0
+
+    solve(judge, is_kind="False", side="RIGHT", word="b", width=9, steps=1)
+    assert seen[-1] == (False, "right", "b", 3)
+    with pytest.raises(cla_tui.InputError, match="left or right"):
+        cla_tui.load(judge, side="up")
+    with pytest.raises(cla_tui.InputError, match="cannot be called alpha"):
+        cla_tui.load(lambda actions, neighbors, alpha=side: actions)
