@@ -122,6 +122,22 @@ def test_the_view_plays_a_users_start_to_its_verdict():
 
 
 @pytest.mark.parametrize(
+    ("preset", "rounds", "least"), [("sync-2d", 1, 1), ("rectangle", 2, 0.979), ("ordering", 1, 0.95)]
+)
+def test_search_soon_beats_the_best_of_100_evolutions(preset, rounds, least):
+    assert cla_tui.search(preset, rounds=rounds, seed=1).test.precision >= least
+
+
+def test_a_torus_is_swept_and_plotted(cli):
+    rows = cla_tui.sweep("rectangle", {"rows": [5, 6]}, cells=6, steps=5, runs=1, seed=1, jobs=1)
+    assert [row["rules"].count("hex:") for row in rows] == [30, 36]
+    run = cla_tui.load("rectangle", cells=6, rows=5, seed=1)
+    run.step(5)
+    assert rows[0]["precision"] == run.test().precision
+    assert run.plot("fitness").axes[0].images[0].get_array().shape[:2] == (5, 6)
+
+
+@pytest.mark.parametrize(
     ("words", "message"),
     [
         ("run density-2d --set rows=2", "north and south"),

@@ -5,7 +5,11 @@ from cla_tui.evolving.tasks.compiled import CountingTask
 
 
 class Density(CountingTask):
-    name = "density"
+    explanation = """
+        The task is **density**: every cell should end in the state that most cells started in. No cell can count, so
+        this is hard, and no automaton gets every start right. The starts that fail are those near half, where the
+        majority is slim.
+    """
     usual_starts = "skewed"
     has_ties = False
 

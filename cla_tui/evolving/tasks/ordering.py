@@ -7,7 +7,12 @@ from cla_tui.evolving.tasks.compiled import CountingTask
 
 
 class Ordering(CountingTask):
-    name = "ordering"
+    explanation = """
+        The task is **ordering**: the ring should end up sorted, with all of its zeros on the left and all of its ones
+        on the right. No cell knows where it is, but each has its own rule, so those near the left end can learn to hold
+        0 and those near the right end 1. The cells between must pass ones to the right and zeros to the left, and lose
+        none.
+    """
     usual_starts = "uniform"
 
     @classmethod

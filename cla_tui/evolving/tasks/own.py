@@ -19,7 +19,10 @@ from cla_tui.kernels.randomness import substream
 
 
 class OwnTask(Task):
-    name = "own_task"
+    explanation = """
+        The task is **your own**: `starts` in your file draws the cases, and `score` gives each cell a score from 0 to
+        1. A case is solved when every cell scores 1.
+    """
 
     def __init__(self, params: RingParameters, files: Files) -> None:
         super().__init__(params, files)

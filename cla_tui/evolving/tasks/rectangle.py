@@ -54,7 +54,12 @@ def _between_ones(lines: Array) -> Array:
 
 
 class Rectangle(CompiledTask):
-    name = "rectangle"
+    explanation = """
+        The task is **rectangle**: each case hides a rectangle, and about 30% of the cells in it start at 1. All of the
+        cells in it should end at 1, and all others at 0. Most cells are outside, so ending at all 0 already scores
+        about 75%. Good rules fill the gaps between the dots, and stop at the edges. For a start of your own, the answer
+        is the smallest rectangle that holds its ones.
+    """
     deal = staticmethod(_deal)
 
     def __init__(self, params: RingParameters, files: Files) -> None:

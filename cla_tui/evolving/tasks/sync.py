@@ -36,7 +36,11 @@ def _mark(workspace: ScoringWorkspace) -> None:
 
 
 class Sync(CountingTask):
-    name = "sync"
+    explanation = """
+        The task is **sync**: all cells should end up blinking together: all 0, all 1, all 0. A cell earns a point for
+        each next-door neighbor that it matches, and one for having just changed. Blinking is easy to learn. The hard
+        part is the seams between stretches that blink out of step.
+    """
     usual_starts = "coin"
     mark = staticmethod(_mark)
     extra_ticks = 2

@@ -1,11 +1,11 @@
 """What every task does: it draws cases, scores an automaton on them, and puts them into words."""
 
 from abc import ABC, abstractmethod
+from inspect import cleandoc
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 
-from cla_tui.core.lessons import read_lesson
 from cla_tui.core.parallel import job_count
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array, Files
@@ -50,7 +50,7 @@ class Tally(NamedTuple):
 class Task(ABC):
     """Cases come in numbered blocks of 512 from a stream's `key`, so any thread can run any of them."""
 
-    name: ClassVar[str]  # also that of its lesson
+    explanation: ClassVar[str]  # its paragraph of the lesson, in Markdown, which may name `{params.cells}` and so on
     usual_starts: ClassVar[str] = ""  # the default of `starts`. Nothing if it draws its own kind.
     points_a_cell = 1
 
@@ -60,7 +60,7 @@ class Task(ABC):
 
     @classmethod
     def lesson(cls, params: "RingParameters") -> str:
-        return read_lesson("cla_tui.evolving", cls.name, params=params)
+        return f"{cleandoc(cls.explanation).format(params=params)}\n"
 
     @classmethod  # noqa: B027
     def check(cls, params: "RingParameters") -> None:
