@@ -87,9 +87,10 @@ def test_hubs_do_not_cost_colors():
 
 
 def test_a_dropped_color_cannot_be_painted():
-    run = solve("coloring", graph=nx.wheel_graph(9), seed=1)
+    run = cla_tui.load("coloring", graph=nx.cycle_graph(9), seed=1)
+    run.step(10)
     with pytest.raises(InputError, match="dropped"):
-        run.paint(0, 0, 4)
+        run.paint(0, 0, 3)
     assert run.solved
 
 
