@@ -112,7 +112,7 @@ def _slot(panel: Panel, content: Content) -> _Slot:
 
 def _with_keys(content: Content, others: Sequence[Content]) -> Content:
     """A picture whose colors a table explains gets those as its legend."""
-    if not isinstance(content, Layer):
+    if not isinstance(content, Layer) or content.kind is not Kind.ACTIONS:
         return content
     known = {code for part in content.legend for code in part.codes}
     rows = [row for table in others if isinstance(table, Table) and table.kind is content.kind for row in table.rows]
@@ -179,8 +179,9 @@ def panel_figure(view: View[Any, Any], past: Past, name: str | None, axes: Any =
 
 def _draw_frames(figure: "Figure", cases: Sequence[tuple[Array, str]], kind: Kind) -> None:
     for part, (frames, title) in zip(figure.subfigures(len(cases), squeeze=False)[:, 0], cases, strict=True):
-        ticks = np.unique(np.linspace(0, len(frames) - 1, _CASES_A_ROW).round().astype(int))
-        part.suptitle(title.replace("\n", ". "), fontsize=10)
+        news = max(len({frame.tobytes() for frame in frames}), _CASES_A_ROW)  # the later frames only repeat
+        ticks = np.unique(np.linspace(0, min(news, len(frames)) - 1, _CASES_A_ROW).round().astype(int))
+        part.suptitle(title.replace("\n", "; "), fontsize=10)
         for axes, tick in zip(part.subplots(1, len(ticks), squeeze=False)[0], ticks, strict=True):
             axes.imshow(paper_pixels(frames[tick], kind), interpolation="none")
             axes.set(xlabel=f"tick {tick:,}", xticks=[], yticks=[])

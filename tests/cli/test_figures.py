@@ -95,7 +95,7 @@ def test_bars_and_the_frames_of_a_torus():
     draw_content(axes := Figure().add_subplot(), Bars(("a", "b"), (0.25, 0.75)), "Chances", "Epoch")
     assert [bar.get_height() for bar in axes.patches] == [0.25, 0.75]
     write_diagrams("a.svg", {}, [(np.zeros((11, 4, 5), int), "solved")], Kind.STATES)
-    assert Path("a.svg").read_text().count("<!-- tick ") == 6
+    assert Path("a.svg").read_text().count("<!-- tick ") == 6 and "tick 5" in Path("a.svg").read_text()
 
 
 @pytest.mark.parametrize(("betas", "lines", "heat_maps"), [(2, 2, 0), (5, 0, 1), (9, 0, 1)])
