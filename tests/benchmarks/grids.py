@@ -91,4 +91,4 @@ def cold_starts():
         row(preset, f"{seconds:.1f}", f"{seconds / least:.1f}x")
 
 
-BENCHMARKS = {"grids": beside_peers, "schemes": schemes, "cold": cold_starts}
+BENCHMARKS = {"grids": beside_peers, "schemes": schemes, "compiling": cold_starts}

@@ -34,7 +34,7 @@ def advanced(source, params, jobs):
     model = cla_tui.load(source, seed=3, **params).model
     model.jobs = jobs
     rows = [model.advance(count) for count in (1, 37, 5, 300)]
-    return np.concatenate(rows).tobytes(), {name: array.tobytes() for name, array in model.state().items()}
+    return model.step, np.concatenate(rows).tobytes(), {name: array.tobytes() for name, array in model.state().items()}
 
 
 @pytest.mark.parametrize(
@@ -63,4 +63,5 @@ def test_any_plan_gives_the_same_bits(source, params, monkeypatch):
     for jobs in (1, 2, 5):
         assert advanced(source, params, jobs) == plain
     assert all(plan.wedges for plan in made)
-    assert source == "coloring" or max(len(plan.stretches) for plan in made) == 5
+    assert max(len(plan.stretches) for plan in made) == 5
+    assert (plain[0] < 343) == (source == "coloring")  # which stops at the very epoch that solves it
