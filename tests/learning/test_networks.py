@@ -34,6 +34,12 @@ def test_communities_are_shown_in_the_plainest_colors(seed):
     assert (bars.labels[shown[0]], bars.shares[shown[0]]) == (f"#{actions[0] + 1}", 1)
 
 
+def test_unsettled_communities_say_so():
+    early, late = (" ".join(solve("communities", steps=steps, seed=1).model.notes()) for steps in (2, 100))
+    assert "more epochs" in early
+    assert "more epochs" not in late
+
+
 @pytest.mark.parametrize("mixing", [0, 0.3, 1])
 def test_mixing_is_the_share_of_edges_between_groups(mixing):
     graph = planted_graph(3000, 3, mixing, 1)

@@ -171,6 +171,8 @@ class BanditView(GridView[Bandit, BanditParameters]):
 
 
 class OneCellView(BanditView):
+    brush_size = 1
+
     @classmethod
     def panels(cls, params: BanditParameters) -> tuple[Panel, ...]:
         return (Panel("probabilities", "One automaton", "How likely it is to choose each.", Form.NETWORK, 1, 1, 2),)

@@ -23,6 +23,7 @@ from cla_tui.learning.topologies.graph import Graph, from_edges
 from cla_tui.learning.topologies.network import GraphTopology, node_rows
 
 _EDGES_A_NODE = 3
+_SETTLED = 0.99  # of the nodes rewarded
 _PLAIN_COLORS = 6  # the first of the palette, which are the easiest to tell apart
 
 
@@ -92,6 +93,8 @@ class Communities(Plurality[CommunitiesParameters]):
         notes = super().notes()
         if self.step:
             notes.append(f"Actions in use: {np.count_nonzero(self.sizes())} of {self.action_count}.")
+        if self.latest[self.metrics.index(REWARDED)] < _SETTLED:
+            notes.append("Many nodes would still change their action: it may need more epochs.")
         if self.planted_modularity is not None:
             notes.append(f"The {self.params.groups} planted groups have a modularity of {self.planted_modularity:.2f}.")
         return notes
