@@ -5,6 +5,7 @@ from textual import events
 from cla_tui.tui.actions import Actions
 from cla_tui.tui.commands import BY_KEY
 from cla_tui.tui.display import Display
+from cla_tui.tui.panels.composition import Pointed
 from cla_tui.tui.panels.text import PickPanel, PickParameter, PickTab, PressKey, Target
 from cla_tui.tui.simulation.run_controller import RunController
 
@@ -17,8 +18,14 @@ class Mouse:
         self._grabbed: tuple[int, int] | None = None  # where a held button last moved the picture to
         self._has_dragged = False
 
+    def _pointed(self, event: events.MouseEvent) -> Pointed | None:
+        return self._display.composition.drawing_at(self._display.snapshot, event.screen_x, event.screen_y)
+
+    def _target(self, event: events.MouseEvent) -> Target | None:
+        return self._display.board.target_at(event.screen_x, event.screen_y)
+
     def _cell_at(self, event: events.MouseEvent) -> tuple[int, int] | None:
-        found = self._display.composition.drawing_at(self._display.snapshot, event.screen_x, event.screen_y)
+        found = self._pointed(event)
         return found.drawing.cell_at(found.column, found.row) if found and found.drawing else None
 
     def _inspect(self, event: events.MouseEvent) -> bool:
@@ -46,14 +53,14 @@ class Mouse:
         self._grabbed, self._has_dragged = None, False
         if event.button == _RIGHT_BUTTON:
             self._paint(event)
-        elif found := self._display.composition.drawing_at(self._display.snapshot, event.screen_x, event.screen_y):
+        elif found := self._pointed(event):
             self._grabbed = event.screen_x, event.screen_y
             self._actions.pick_panel(found.name)
         else:
-            self._click(self._display.board.target_at(event.screen_x, event.screen_y))
+            self._click(self._target(event))
 
     def move(self, event: events.MouseMove) -> None:
-        found = self._display.composition.drawing_at(self._display.snapshot, event.screen_x, event.screen_y)
+        found = self._pointed(event)
         if event.button == _RIGHT_BUTTON:
             self._paint(event)
         elif event.button and self._grabbed and found and (drawing := found.drawing):
@@ -71,7 +78,5 @@ class Mouse:
     def scroll(self, event: events.MouseEvent, direction: int) -> None:
         if cell := self._cell_at(event):
             self._actions.send(lambda runs: runs.zoom(direction, cell))
-        elif self._display.board.target_at(event.screen_x, event.screen_y) == PickParameter(
-            self._display.controls.parameter
-        ):
+        elif self._target(event) == PickParameter(self._display.controls.parameter):
             self._actions.nudge(direction)

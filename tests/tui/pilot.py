@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import cla_tui
 from cla_tui.render.colors import TerminalAbilities
 from cla_tui.runs.settings import settings
-from cla_tui.runs.sources import open_source
+from cla_tui.runs.sources import is_saved, open_source
 from cla_tui.runs.storage.autosave import Resumed
 from cla_tui.tui.app import LiveApp
 from cla_tui.tui.simulation.open_runs import entries_for
@@ -88,7 +88,7 @@ async def showing(opened, size=(80, 24), paused=True, abilities=None):
 
 
 def watching(source="consensus", size=(80, 24), paused=True, abilities=None, **params):
-    saved = open_source(source, settings(params if source == "a.npz" else {"seed": 1, **params}, "a test"))
+    saved = open_source(source, settings(params if is_saved(source) else {"seed": 1, **params}, "a test"))
     return showing(Resumed(entries_for(saved)), size, paused, abilities)
 
 

@@ -140,7 +140,8 @@ def resume(overrides: Sequence[Setting]) -> Resumed:
     problem = next((Path(setting.value).name for setting in overrides if setting.key == "problem"), None)
 
     def is_wanted(file: File) -> bool:
-        return not problem or (file.role.slot == "own" and Path((summary(file.path) or "..")[1]).name == problem)
+        its = summary(file.path) if problem and file.role.slot == "own" else None
+        return not problem or (its is not None and Path(its.problem).name == problem)
 
     for owner in dict.fromkeys(file.owner for file in found if is_wanted(file)):
         some = [file for file in found if file.owner == owner]

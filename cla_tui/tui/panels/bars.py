@@ -35,9 +35,8 @@ def status(snapshot: Snapshot, paused: bool, width: int, abilities: TerminalAbil
     """As room runs out, the other tabs lose their names, and then the lesser facts go."""
     run, view = snapshot.edited, snapshot.edited.view
     methods = dict.fromkeys(filter(None, (each.view.method_label(each.params) for each in snapshot.runs)))
-    rate = (
-        "" if paused or view.is_playback else f"{short_number(round(snapshot.speed, 1 if snapshot.speed < 3 else 0))}/s"
-    )
+    speed = short_number(round(snapshot.speed, 1 if snapshot.speed < 3 else 0))
+    rate = "" if paused or view.is_playback else f"{speed}/s"
     facts = [
         Span(" | ".join(methods), DIM),
         Span(view.size_label(run.params), DIM),

@@ -106,13 +106,8 @@ class Composition:
         placed, parts = self.arrangement, []
         for run, (frames, label) in enumerate(zip(placed.runs, _run_labels(snapshot), strict=False)):
             for panel, frame in frames.items():
-                parts += self._panel(
-                    snapshot,
-                    (run, panel),
-                    frame,
-                    label if frame is next(iter(frames.values())) else label[:1],
-                    panel.name == controls.active,
-                )
+                words = label if frame is next(iter(frames.values())) else label[:1]
+                parts += self._panel(snapshot, (run, panel), frame, words, panel.name == controls.active)
         if placed.chart:
             parts += self.chart.parts(snapshot, placed.chart, is_active=controls.active == CHART)
         if placed.inspector and snapshot.inspected:
@@ -144,15 +139,9 @@ class Composition:
             else [panel.title, panel.title.partition(",")[0], last_word]
         )
         body, caption = inside(frame).split_horizontal(area.rows)
+        remarks = [Span(plain(remark), DIM)] if remark else []
         parts = [
-            *border(
-                frame,
-                titles,
-                [Span(plain(remark), DIM)] * bool(remark),
-                legend,
-                is_active=is_active,
-                target=PickPanel(panel.name),
-            ),
+            *border(frame, titles, remarks, legend, is_active=is_active, target=PickPanel(panel.name)),
             (body, cells),
         ]
         words = f" {panel.caption}" if len(panel.caption) < caption.width else ""

@@ -16,8 +16,10 @@ SMALLEST = 60, 20
 _LEAST_ROWS = 8  # of the chart's frame, and of the parameters' and the inspector's
 _SIDE_WIDTHS = range(15, 61)  # of a column of summaries
 _INSPECTOR_WIDTH, _INSPECTOR_ROWS = 60, 13
-_FIRST_WEIGHT = 3
 _WANTED_COVER = 0.39  # of the body, by pictures
+# In units of `worth`, where a whole panel counts about 1.
+_FIRST_WEIGHT = 3
+_LOW_CHART_COST, _PARAMETER_ROW_COST, _UNCOVERED_COST = 2, 1.2, 15
 
 Frames = dict[Panel, Region]
 
@@ -52,11 +54,9 @@ def _above(region: Region, weights: Sequence[int]) -> list[Region]:
 
 def lower_rows(body: Region) -> int:
     """Enough for a chart of 6 rows, or of 9 on a larger screen, with its frame, its axis and a note."""
-    return (
-        max(13, body.height * 3 // 10)
-        if body.height >= 32
-        else min(max(body.height - 13, _LEAST_ROWS), 9 + (body.height > 24))
-    )
+    if body.height >= 32:
+        return max(13, body.height * 3 // 10)
+    return min(max(body.height - 13, _LEAST_ROWS), 9 + (body.height > 24))
 
 
 class _Arranger:
@@ -184,13 +184,11 @@ class _Arranger:
             entry for frames in arrangement.runs for entry in frames.items() if entry[0].form is not Form.SUMMARY
         ]
         covered = sum(math.prod(self._filled(*entry)) for entry in pictures)
-        total -= 15 * max(_WANTED_COVER - covered / self._body.area, 0)
+        total -= _UNCOVERED_COST * max(_WANTED_COVER - covered / self._body.area, 0)
         if (chart := arrangement.chart) and arrangement.parameters:
-            total += (
-                min(chart.width / 60, 1)
-                - 2 * (chart.height < lower_rows(self._body))
-                + 1.2 * (arrangement.parameters.height > 1)
-            )
+            total += min(chart.width / 60, 1)
+            total -= _LOW_CHART_COST * (chart.height < lower_rows(self._body))
+            total -= _PARAMETER_ROW_COST * (arrangement.parameters.height == 1)
         return replace(arrangement, worth=total)
 
 

@@ -58,20 +58,12 @@ def _column(run: RunState, keys: list[str], selected: str, width: int, every_key
     for key in keys:
         is_selected, target = key == selected, PickParameter(key)
         spills = len(key) + 1 + len(values[key]) > room
-        end = width - 2 if spills else room
-        value = cut(
-            [Span(values[key], TEXT, bold=is_selected, target=target)],
-            end - min(len(key), 4 if values[key].isdecimal() else 12) - 1,
-        )
-        name = fitted(
-            [Span(key, ACCENT if is_selected else DIM, target=target)],
-            min(end - width_of(value) - 1, len(key) if spills else end),
-        )
-        gauge = (
-            []
-            if spills
-            else _gauge(run.recipe.declarations[key], getattr(run.params, key), min(width - room - 3, 20), is_selected)
-        )
+        end, least = width - 2 if spills else room, min(len(key), 4 if values[key].isdecimal() else 12)
+        value = cut([Span(values[key], TEXT, bold=is_selected, target=target)], end - least - 1)
+        name_width = min(end - width_of(value) - 1, len(key) if spills else end)
+        name = fitted([Span(key, ACCENT if is_selected else DIM, target=target)], name_width)
+        declared, gauge_width = run.recipe.declarations[key], min(width - room - 3, 20)
+        gauge = [] if spills else _gauge(declared, getattr(run.params, key), gauge_width, is_selected)
         line = fitted([Span("▸" if is_selected else " ", ACCENT), *name, Span(" "), *value, Span(" "), *gauge], width)
         lines.append(on(SELECTED if is_selected else PAPER, line))
     return lines

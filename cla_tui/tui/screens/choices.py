@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cla_tui.tui.actions import Actions
 
 _LATEST_RUNS = 3  # are listed near the top
+_EARLIER = "Earlier runs", "More earlier runs"
 
 
 def _sending(order: Callable[[RunController, str], object], argument: str) -> Callable[["Actions"], None]:
@@ -43,48 +44,38 @@ def _earlier_runs(owner: str) -> Iterator[Choice]:
                 lambda runs, command: f"That run needs its code. Quit, and type: {command}",
                 autosave.resume_command(its.problem),
             )
-        yield Choice("Earlier runs" if rank < _LATEST_RUNS else "More earlier runs", its.name, detail, run)
+        yield Choice(_EARLIER[rank >= _LATEST_RUNS], its.name, detail, run)
 
 
 def sources(owner: str) -> list[Choice]:
     """`owner` is this app's name among the autosaves."""
     presets, earlier = list(map(_preset, preset_names())), list(_earlier_runs(owner))
     question = "Open which file? A preset, a saved run, a .py problem, a graph, a map or an image."
-    return [
-        *(choice for choice in presets if choice.name in FIRST_TABS),
-        Choice(
-            "Start here",
-            "open",
-            "Open a file of your own...",
-            lambda actions: actions.ask_for(question, RunController.load),
-        ),
-        *earlier[:_LATEST_RUNS],
-        *sorted(
-            (choice for choice in presets if choice.name not in FIRST_TABS),
-            key=lambda choice: choice.group,
-            reverse=True,
-        ),
-        *(
-            Choice("Watch an automaton", name, f"By {its['by']}", _sending(RunController.watch, name))
-            for name, its in named_rules().items()
-        ),
-        *earlier[_LATEST_RUNS:],
+    opening = Choice(
+        "Start here",
+        "open",
+        "Open a file of your own...",
+        lambda actions: actions.ask_for(question, RunController.load),
+    )
+    first = [choice for choice in presets if choice.name in FIRST_TABS]
+    others = sorted((choice for choice in presets if choice not in first), key=lambda c: c.group, reverse=True)
+    automata = [
+        Choice("Watch an automaton", name, f"By {its['by']}", _sending(RunController.watch, name))
+        for name, its in named_rules().items()
     ]
+    return [*first, opening, *earlier[:_LATEST_RUNS], *others, *automata, *earlier[_LATEST_RUNS:]]
 
 
 def matching_sources(choices: list[Choice], text: str) -> list[Choice]:
-    """Those whose name begins so come first, with the rest of their group."""
+    """Those whose name begins so come first, with the rest of their group. A preset goes before runs of it."""
     words = text.lower().split()
     found = [c for c in choices if all(word in f"{c.name} {c.detail} {c.group}".lower() for word in words)]
 
     def misfit(choice: Choice) -> int:
         return (choice.name.lower() != words[0]) + (not choice.name.lower().startswith(words[0])) if words else 0
 
-    groups = list(
-        dict.fromkeys(
-            choice.group for choice in sorted(found, key=lambda c: ("arlier" in c.group and bool(words), misfit(c)))
-        )
-    )
+    by_fit = sorted(found, key=lambda choice: (bool(words) and choice.group in _EARLIER, misfit(choice)))
+    groups = list(dict.fromkeys(choice.group for choice in by_fit))
     return sorted(found, key=lambda choice: (groups.index(choice.group), misfit(choice)))
 
 

@@ -48,14 +48,10 @@ class Camera:
         self, panel: Panel, content: Content, area: Area, inspected: Inspected | None, *, is_first: bool
     ) -> Drawing:
         """A panel beside the first shows all of its picture, until the user zooms."""
-        viewport = (
-            replace(self._viewport, may_shrink=self._viewport.may_shrink or not is_first)
-            if self.is_over(panel)
-            else Viewport(0, 0)
-        )
-        marks = (
-            (self.cursor, *inspected.inspection.related) if self.cursor and inspected and self.is_over(panel) else ()
-        )
+        viewport, marks = Viewport(0, 0), tuple[Cell, ...]()
+        if self.is_over(panel):
+            viewport = replace(self._viewport, may_shrink=self._viewport.may_shrink or not is_first)
+            marks = (self.cursor, *inspected.inspection.related) if self.cursor and inspected else ()
         match content:
             case Layer():
                 return PictureDrawing(content, area, viewport, marks)
@@ -71,9 +67,8 @@ class Camera:
                 return BarsDrawing(content, area)
 
     def fit(self) -> None:
-        self._viewport = replace(
-            self._viewport, y=self._viewport.y if self.space[1] else 0, scale=None, may_shrink=True
-        )
+        y = self._viewport.y if self.space[1] else 0
+        self._viewport = replace(self._viewport, y=y, scale=None, may_shrink=True)
         self._window = NetworkWindow()
 
     def zoom(self, subject: Subject, direction: int, toward: Cell | None = None) -> None:
@@ -135,9 +130,8 @@ class Camera:
         if subject is None:
             self.point_at(self._viewport.x, self._viewport.y)
         elif isinstance(layer := subject[0], Network):
-            self._point_at_node(
-                layer, int(np.abs(layer.places - (self._window.x, self._window.y)).sum(axis=1).argmin())
-            )
+            distances = np.abs(layer.places - (self._window.x, self._window.y)).sum(axis=1)
+            self._point_at_node(layer, int(distances.argmin()))
         else:
             viewport = self._viewport.within(layer, *subject[1].pixels)
             self.point_at(viewport.x, viewport.y)

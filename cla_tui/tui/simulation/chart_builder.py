@@ -61,7 +61,9 @@ def build_chart(session: Session, points: int, background: Background, *, with_b
         recipe, last = edited.recipe, min(end, _LONGEST_BAND)
         changes = [event for event in recipe.log if isinstance(event, Steer)]
         name = f"band of {recipe.name} {replace(recipe.params, speed=0, steps=0)} {changes}"
-        if band := background.want(name, last, partial(_fill_band, recipe, column, last), keep_stale=True):  # it stays while the axis grows
+        if band := background.want(
+            name, last, partial(_fill_band, recipe, column, last), keep_stale=True
+        ):  # it stays while the axis grows
             del curves[len(session.runs) :]  # the band is for the main curve, and the others would crowd it
             curves.append(Curve(f"median of {band.seeds}", Role.MEDIAN, band.steps, band.median, main.is_share))
             curves.append(Curve("10–90%", Role.BAND, band.steps, band.high, main.is_share, band.low))

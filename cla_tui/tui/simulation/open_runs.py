@@ -79,9 +79,8 @@ class OpenRuns:
 
     @property
     def tabs(self) -> tuple[Tab, ...]:
-        names = {slot: parked.runs[-1].recipe.name for slot, parked in self._parked.items()} | {
-            self.slot: self.session.edited.recipe.name
-        }
+        names = {slot: parked.runs[-1].recipe.name for slot, parked in self._parked.items()}
+        names[self.slot] = self.session.edited.recipe.name
         return tabs_of({slot: names[slot] for slot in self._order if slot in names})
 
     @property

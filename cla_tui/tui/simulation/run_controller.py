@@ -77,9 +77,8 @@ class RunController:
 
     def toggle_split(self) -> str:
         runs = self.session.parked(any_size=True).runs
-        self.open_runs.remember(
-            self.open_runs.show(Parked(runs * 2 if len(runs) == 1 else runs[1:]), self.open_runs.slot)
-        )
+        parked = Parked(runs * 2 if len(runs) == 1 else runs[1:])
+        self.open_runs.remember(self.open_runs.show(parked, self.open_runs.slot))
         return "A and B share a seed. Changes go to B." if len(runs) == 1 else "B goes on alone. Press u for both."
 
     def restart(self, changes: Sequence[Setting] = (), *, undoable: bool = True) -> str:
@@ -241,6 +240,5 @@ class RunController:
 
     def toggle_band(self) -> str:
         self.shows_band = not self.shows_band
-        return (
-            "The band is on the chart, which is out of view." if self.shows_band and not self.sizes.chart_points else ""
-        )
+        is_hidden = self.shows_band and not self.sizes.chart_points
+        return "The band is on the chart, which is out of view." if is_hidden else ""

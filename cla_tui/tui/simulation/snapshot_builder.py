@@ -53,9 +53,10 @@ class SnapshotBuilder:
         if len(runs) == 1:
             return tuple(runs[0].view.notes())
         one, other = (run.view.notes() for run in runs)
-        sides = ("A", one, other), ("B", other, one)
-        return *(f"{letter}: {note}" for letter, own, others in sides for note in own if note not in others), *(
-            note for note in one if note in other
+        return (
+            *(f"A: {note}" for note in one if note not in other),
+            *(f"B: {note}" for note in other if note not in one),
+            *(note for note in one if note in other),
         )
 
     @staticmethod
