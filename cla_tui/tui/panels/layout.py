@@ -15,11 +15,11 @@ from cla_tui.tui.panels.frames import filled, useful_widths, worth
 SMALLEST = 60, 20
 _LEAST_ROWS = 8  # of the chart's frame, and of the parameters' and the inspector's
 _SIDE_WIDTHS = range(15, 61)  # of a column of summaries
-_INSPECTOR_WIDTH, _INSPECTOR_ROWS = 60, 13
+_INSPECTOR_WIDTH, _INSPECTOR_ROWS, _NARROWEST_INSPECTOR = 60, 13, 34
 _WANTED_COVER = 0.39  # of the body, by pictures
 # In units of `worth`, where a whole panel counts about 1.
 _FIRST_WEIGHT = 3
-_LOW_CHART_COST, _PARAMETER_ROW_COST, _UNCOVERED_COST = 2, 1.2, 15
+_LOW_CHART_COST, _PARAMETER_ROW_COST, _UNCOVERED_COST, _HIDDEN_COST = 2, 1.2, 15, 0.5
 
 Frames = dict[Panel, Region]
 
@@ -185,6 +185,8 @@ class _Arranger:
         ]
         covered = sum(math.prod(self._filled(*entry)) for entry in pictures)
         total -= _UNCOVERED_COST * max(_WANTED_COVER - covered / self._body.area, 0)
+        hidden = [panel for panel in self._needs.runs[-1][:3] if panel not in arrangement.runs[-1]]
+        total -= _HIDDEN_COST * sum(panel.form is Form.PICTURE for panel in hidden)
         if (chart := arrangement.chart) and arrangement.parameters:
             total += min(chart.width / 60, 1)
             total -= _LOW_CHART_COST * (chart.height < lower_rows(self._body))
@@ -220,7 +222,10 @@ def arrange(body: Region, needs: Needs) -> Arrangement:
     layouts: list[Callable[[], Iterator[Arrangement]]] = [arranger.wide, arranger.tall, arranger.sidebar]
     choices = (arranger.rated(one) for layout in (layouts if needs.has_chart else [arranger.bare]) for one in layout())
     best = max(choices, key=lambda arrangement: arrangement.worth)
-    return _with_inspector(best) if needs.inspecting else best
+    if not needs.inspecting:
+        return best
+    best = _with_inspector(best)
+    return best if best.inspector and best.inspector.width >= _NARROWEST_INSPECTOR else next(arranger.bare())
 
 
 def body_of(width: int, height: int) -> Region | None:
