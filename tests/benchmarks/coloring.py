@@ -43,14 +43,15 @@ def _listed(folder):
 
 
 def _ours(graph, colors):
-    """Each seed's time, without the reading of the graph."""
+    """Each seed's time, from a graph that has been read."""
+    failures = 0
     for seed in range(SEEDS):
-        run = cla_tui.load("coloring", graph=graph, actions=colors, seed=seed)
+        run = cla_tui.load("coloring", graph=graph, actions=colors, seed=seed, jobs=1)
         began = time.process_time()
         run.step(run.params["steps"], seconds=SECONDS)
         if run.solved:
             yield time.process_time() - began
-        elif not seed and not os.environ.get("EVERY_SEED"):
+        elif (failures := failures + 1) == 2:
             return
 
 
@@ -84,7 +85,7 @@ def _milliseconds(seconds):
 def coloring():
     """DIMACS may give the full path of a folder of .col files, with a colors.csv of names and colors under a header.
 
-    A graph that the first seed fails on is passed over, unless EVERY_SEED is set.
+    A graph gets no more seeds once two have failed.
     """
     table("Graph", "Colors", f"Seeds solved, of {SEEDS}", "Median", "Slowest", "gcol's TabuCol", "NetworkX's DSATUR")
     folder, ratios = os.environ.get("DIMACS"), []

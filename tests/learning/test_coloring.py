@@ -97,6 +97,12 @@ def test_the_fewest_colors_are_found_and_only_a_clique_proves_them(graph, colors
     assert all(run.answer[u] != run.answer[v] for u, v in graph.edges)
 
 
+def test_a_proved_run_shows_its_answer():
+    run = solve("coloring", graph=nx.les_miserables_graph(), seed=1)
+    assert (run.metrics["colors_left"], run.view().actions().legend[0].label) == (10, "10 colors")
+    assert (run.actions + 1).tolist() == list(run.answer.values())
+
+
 def test_a_graph_alone_reports_its_colors_and_writes_the_best(cli):
     write_graph(36, queens(6))
     result = cli("run graph.col --steps 20000 --seed 1 --json --output colors.txt")

@@ -66,7 +66,9 @@ def resolution(params: ColoringParameters, files: Files, given: Set[str]) -> Res
         if params.scheme != "linear":  # or cells that clash would switch in step for ever
             found.defaults["activity"] = 0.5
         found = with_scheme(found, params, given)
-        cause = "anything but pursuit on a graph or a map" if "target" in given else found.cause
+        cause = found.cause
+        if "target" in given:
+            cause = f"scheme = {params.scheme}" if params.graph or params.regions else "no graph"
         return replace(found, unused=(*found.unused, "target", *{"regions"} - given), cause=cause)
     if params.graph:
         graph = read_graph(files["graph"], params.graph)

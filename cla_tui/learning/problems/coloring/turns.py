@@ -162,12 +162,17 @@ def _forget_weights(nodes: Nodes) -> None:
 
 
 @inlined
-def _drop_last_color(nodes: Nodes) -> None:
-    """The last that is in use, and any after it."""
+def _last_color(nodes: Nodes) -> int:
+    """Of those in use."""
     last = 0
     for color in nodes.colors:
         last = color if color > last else last
-    nodes.counts[COLORS] = last
+    return last
+
+
+@inlined
+def _drop_last_color(nodes: Nodes) -> None:
+    last = nodes.counts[COLORS] = _last_color(nodes)
     for node in range(len(nodes.weights)):
         if nodes.holds[node] and nodes.colors[node] == last:
             _give_way(nodes, node)
@@ -204,6 +209,8 @@ def epochs(nodes: Nodes, key: int, activity: int, enough: int, done: int, is_use
             _take_turns(nodes, substream(key, epoch), stage, activity)
         if not counts[CONFLICTS]:
             _keep_if_best(nodes, is_used)
+            if enough < counts[COLORS]:
+                counts[COLORS] = _last_color(nodes) + 1
         for column in range(tallies.shape[1]):
             tallies[row, column] = counts[CONFLICTS + column]
         if not counts[CONFLICTS] and counts[FEWEST] <= enough:
