@@ -64,7 +64,7 @@ def write_plot(path: str, table: SweepTable, panel: str | None) -> None:
     sweep, recipe = table.sweep, table.sweep.recipes[0]
     values = {key: recipe.file_names().get(key, value) for key, value in sweep.shared_values().items()}
     means = {m: rows[:, :3] for m, rows in summarize(sweep, table.rows())[1].items() if panel in (None, m.name)}
-    names = [metric.name for metric in recipe.model.metrics]
+    names = [metric.name for metric in sweep.metrics]
     charted = recipe.model.view(recipe.params, recipe.params.steps).charted(recipe.params)
     curves = table.curves() if panel in (None, "curves") else {}
     column = min(  # the first charted metric with the fewest gaps: a path has no length until it is found
@@ -73,5 +73,5 @@ def write_plot(path: str, table: SweepTable, panel: str | None) -> None:
         default=0,
     )
     bands = {at: Band(curve.steps, *curve.figures[1:, :, column]) for at, curve in curves.items()}
-    curved = recipe.model.step_name, recipe.model.metrics[column]
+    curved = recipe.model.step_name, sweep.metrics[column]
     write(path, sweep_figure(values if panel is None else {}, _axis_values(sweep), means, bands, *curved))

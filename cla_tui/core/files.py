@@ -62,7 +62,7 @@ def _draft_beside(path: Path) -> Path:
     return path.with_name(f".cla-tui-{os.urandom(6).hex()}.part")
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/"))  # whatever it is redirected to
     return is_descriptor or (path.exists() and not path.is_file() and not path.is_dir())
 
@@ -91,7 +91,7 @@ def check_text_ending(path: str | Path) -> None:
 def check_writable(path: str | Path) -> None:
     """Fail now rather than after the work."""
     with _blaming(path):
-        if _is_stream(Path(path)):
+        if is_stream(Path(path)):
             return
         target = located(path)
         if target.is_dir():
@@ -107,7 +107,7 @@ def check_writable(path: str | Path) -> None:
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, even if the process is killed."""
     with _blaming(path):
-        if _is_stream(Path(path)):  # renaming would replace /dev/stdout or a named pipe itself
+        if is_stream(Path(path)):  # renaming would replace /dev/stdout or a named pipe itself
             with Path(path).open("ab") as stream:
                 yield stream
             return

@@ -117,7 +117,7 @@ def test_a_malformed_file_gets_a_clear_error(cli, name, text, complaint):
         ("search density --seconds 1 --rounds 1", "not both"),
         ("search density --set rules=232", "random rules"),
         ("sweep consensus --vary alpha=0.1,7", "from --vary"),
-        ("sweep consensus --vary problem=consensus,coloring", "same metrics"),
+        ("sweep consensus --vary problem=consensus,coloring", "different kinds"),
         ("sweep consensus --vary alpha=0.1,0.10", "same value twice"),
         ("sweep consensus --vary alpha=0 --vary alpha=1", "'alpha' twice"),
         ("sweep consensus --vary alpha=0:1:0.001 --vary beta=0:1:0.01", "limit of 10,000"),

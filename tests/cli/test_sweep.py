@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 import cla_tui
 from cla_tui.runs.sweeps.table import SweepTable
 from cla_tui.runs.sweeps.varying import MAX_COMBINATIONS, read_values
-from tests.samples import read_rows, solve, write_graph
+from tests.samples import queens, read_rows, solve, write_graph
+from tests.terminal import APP
 
 SWEEP = "sweep density --vary cells=9,11 --vary mutation=0.01,0.1 --runs 5 --steps 20"
 QUICK = "sweep consensus --set width=8 --set height=8 --steps 30 --jobs 1"
@@ -179,3 +180,22 @@ def test_a_run_that_fails_in_a_worker_gets_a_sentence(cli, fault, complaint):
     )
     result = cli("sweep j.py --vary bad=false,true --seed 1 --runs 1 --steps 1 --jobs 2")
     assert (result.status, complaint in result.err) == (2, True)
+
+
+def test_methods_with_different_metrics_can_be_compared(cli):
+    command = (
+        f"sweep {write_graph(25, queens(5))} --vary scheme=linear,pursuit --seed 1 --jobs 1 --steps 50 --output a.csv"
+    )
+    cli(f"{command} --runs 1")
+    assert cli(f"{command} --runs 2 --curves c.csv --plot a.svg").status == 0
+    rows, curves = read_rows("a.csv"), read_rows("c.csv")
+    assert [bool(row["colors"]) for row in rows] == [False, False, True, True]
+    assert {row["scheme"] for row in curves if row["colors_left_mean"]} == {"pursuit"}
+    assert all(row["conflicts_mean"] for row in curves)
+
+
+def test_rows_go_once_to_a_redirected_stdout():
+    with Path("a.txt").open("a") as file:
+        print("earlier", file=file, flush=True)
+        subprocess.run([*APP, *f"{QUICK} --runs 3 --output /dev/stdout".split()], stdout=file, check=True)
+    assert Path("a.txt").read_text().count("/2-") == 3

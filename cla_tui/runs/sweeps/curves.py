@@ -24,6 +24,13 @@ def curve_steps(steps: int) -> tuple[int, ...]:
     return tuple(np.unique(spaced.round().astype(int)).tolist())
 
 
+def widened(sweep: Sweep, combination: int, curve: Array) -> Array:
+    """From a column for each of its run's metrics, to one for each of the sweep's."""
+    names, wide = [metric.name for metric in sweep.metrics], np.full((len(curve), len(sweep.metrics)), np.nan)
+    wide[:, [names.index(metric.name) for metric in sweep.recipes[combination].model.metrics]] = curve
+    return wide
+
+
 class Curve(NamedTuple):
     runs: int
     steps: Array
@@ -46,8 +53,7 @@ def summarized(sweep: Sweep, curves: Mapping[tuple[int, int], Array], last_step:
 
 def curve_lines(sweep: Sweep, curves: Mapping[int, Curve]) -> Iterator[list[Any]]:
     """A header, then a line for each combination and step."""
-    metrics = sweep.recipes[0].model.metrics
-    yield [*sweep.varied(0), "step", "runs", *(f"{metric.name}_{name}" for metric in metrics for name in STATISTICS)]
+    yield [*sweep.varied(0), "step", "runs", *(f"{its.name}_{name}" for its in sweep.metrics for name in STATISTICS)]
     for combination, curve in curves.items():
         varied = sweep.varied(combination).values()
         for at, step in enumerate(curve.steps.tolist()):

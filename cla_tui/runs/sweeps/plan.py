@@ -1,7 +1,7 @@
 """Every combination of some parameters, for many seeds."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -45,13 +45,17 @@ class Sweep:
         return {f"first_{key}" if key in results else key: getattr(params, key) for key in self.keys}
 
     @cached_property
+    def metrics(self) -> list[Metric]:
+        """Those that any of its runs has, since two methods may be compared."""
+        return _by_name(metric for recipe in self.recipes for metric in recipe.model.metrics)
+
+    @cached_property
     def findings(self) -> list[Metric]:
-        """Those that any of its runs reports."""
-        return list({its: None for recipe in self.recipes for its in recipe.model.swept_findings(recipe.params)})
+        return _by_name(its for recipe in self.recipes for its in recipe.model.swept_findings(recipe.params))
 
     @cached_property
     def results(self) -> list[str]:
-        return _results(self.recipes[0], self.findings)
+        return ["seed", "step", *(its.name for its in (*self.metrics, *self.findings)), *_verdicts(self.recipes[0])]
 
     def columns(self) -> list[str]:
         return [*self.varied(0), *self.results]
@@ -67,12 +71,14 @@ class Sweep:
         return replace(self, recipes=tuple(seeded(recipe, seed) for recipe in self.recipes))
 
 
-def _results(recipe: Recipe, findings: Sequence[Metric] = ()) -> list[str]:
-    model = recipe.model
-    verdicts = (
-        ["precision", "solved", "rules"] if issubclass(model, Testable) else ["solved"] * issubclass(model, Solvable)
-    )
-    return ["seed", "step", *(metric.name for metric in (*model.metrics, *findings)), *verdicts]
+def _verdicts(recipe: Recipe) -> tuple[str, ...]:
+    if issubclass(recipe.model, Testable):
+        return "precision", "solved", "rules"
+    return ("solved",) * issubclass(recipe.model, Solvable)
+
+
+def _by_name(metrics: Iterable[Metric]) -> list[Metric]:
+    return list({metric.name: metric for metric in metrics}.values())
 
 
 def seeded(recipe: Recipe, seed: int) -> Recipe:
@@ -113,11 +119,8 @@ def plan(source: Source, overrides: Sequence[Setting], vary: Vary, runs: Any, *,
     sweep = Sweep(axes, recipes, runs, seed_is_given, stops and issubclass(recipes[0].model, Solvable), is_version_1)
     sweep = sweep.from_seed(recipes[0].params.seed)
     SEED.check("the last seed", sweep.seeds[-1])
-    first, *others = {", ".join(_results(recipe)[2:]): None for recipe in recipes}
-    if others:
-        raise InputError(
-            f"The runs of one sweep must have the same metrics, but some have {first} and some {others[0]}."
-        )
+    if len(set(map(_verdicts, recipes))) > 1:
+        raise InputError("These problems have results of different kinds. Sweep each of them alone.")
     if len({tuple(sweep.varied(combination).values()) for combination in range(count)}) < count:
         raise InputError("A varied key has the same value twice. Give each once.")
     return sweep

@@ -26,5 +26,5 @@ def summarize(sweep: Sweep, rows: list[tuple[int, Row]]) -> tuple[list[int], dic
             values = [row[metric.name] for row in group if row[metric.name] is not None]
         return *mean_and_interval(values, is_share=metric.is_share), len(values)
 
-    metrics = (*sweep.findings, *results, *[_SOLVED_AT] * issubclass(model, Solvable), *model.metrics)
+    metrics = (*sweep.findings, *results, *[_SOLVED_AT] * issubclass(model, Solvable), *sweep.metrics)
     return list(map(len, groups)), {metric: np.array([figures(metric, its) for its in groups]) for metric in metrics}

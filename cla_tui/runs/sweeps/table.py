@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from cla_tui.core.errors import InputError, option, plain
-from cla_tui.core.files import appending, check_text_ending, check_writable, decode, located, read_bytes, replacing
+from cla_tui.core.files import (
+    appending,
+    check_text_ending,
+    check_writable,
+    decode,
+    is_stream,
+    located,
+    read_bytes,
+    replacing,
+)
 from cla_tui.core.parallel import job_count
 from cla_tui.core.parameters import SEED, spelled
 from cla_tui.core.progress import Progress, no_progress
@@ -48,7 +57,7 @@ def _foreign(path: str | Path | None) -> InputError:
 
 
 def _read_lines(path: str | Path) -> list[list[str]]:
-    if not located(path).is_file():
+    if is_stream(Path(path)) or not located(path).is_file():
         return []
     text = decode(read_bytes(path, _MAX_BYTES), str(path))
     csv.field_size_limit(1 << 20)
@@ -129,7 +138,7 @@ class SweepTable:
 
     def write(self, path: str | Path) -> None:
         """All rows in order, so that the file is the same however the work was shared out."""
-        if not self._is_file_tidy or located(path).is_file():  # a pipe has had its rows
+        if not self._is_file_tidy or not is_stream(Path(path)):  # a pipe has had its rows
             with replacing(path) as file:
                 file.write(_csv([[*self.sweep.columns(), stamps.COLUMN]]) + self._lines(row for _, row in self.rows()))
         self._is_file_tidy = True
@@ -173,7 +182,7 @@ class SweepTable:
                 results = {name: row.get(name) for name in self.sweep.results}
                 new.append(self._rows.setdefault(key, self.sweep.varied(combination) | results))
             if curve is not None:
-                self._curves[key] = curve
+                self._curves[key] = curves.widened(self.sweep, combination, curve)
             if obstacle:
                 self._obstacles[obstacle] = None
         if self._path is None:
