@@ -3,9 +3,9 @@
 import csv
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cla_tui.core.abilities import ImageAnswer, TextAnswer
 from cla_tui.core.files import check_text_ending, replacing
@@ -87,12 +87,20 @@ def write_recording(path: str | Path, run: Run, progress: Progress = no_progress
     """The run so far, replayed from its start."""
     from cla_tui.render import image_files, images
 
+    known: dict[str, tuple[object, Any]] = {}
+
+    def remembered(name: str, key: object, work: Callable[[Progress], Any], *, keep_stale: bool = False) -> Any:
+        """A graph's layout, say, serves every frame."""
+        if name not in known or known[name][0] != key:
+            known[name] = key, work(no_progress)
+        return known[name][1]
+
     def frames() -> Iterator["Image"]:
         replay = Run(SavedRun(run.timeline.recipe), whole_history=False, jobs=run.timeline.jobs)
         count = min(run.steps + 1, MAX_FRAMES)
         for frame in range(count):
             replay.go_to(frame * run.steps // max(count - 1, 1))
             progress(frame / count)
-            yield images.panels(replay.view(), 256, 256)
+            yield images.panels(replay.view(remembered), 256, 256)
 
     image_files.write_animation(path, frames())

@@ -14,7 +14,7 @@ from cla_tui.core.model import Model
 from cla_tui.core.parameters import STEPS, Domain, Parameters, Real, Whole
 from cla_tui.core.progress import Progress, no_progress
 from cla_tui.core.types import Array
-from cla_tui.core.view import View
+from cla_tui.core.view import Later, View, at_once
 from cla_tui.registry import is_own
 from cla_tui.runs.history import Series
 from cla_tui.runs.recipe import Paint
@@ -161,8 +161,8 @@ class Run:
     def rewards(self) -> Array:
         return self._observe("rewards")
 
-    def view(self) -> View[Any, Any]:
-        return self.model.view(self.model.params, self.steps)(self.model)
+    def view(self, later: Later = at_once) -> View[Any, Any]:
+        return self.model.view(self.model.params, self.steps)(self.model, later)
 
     def _testable(self) -> Testable:
         if not isinstance(self.model, Testable):

@@ -6,6 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -148,3 +149,10 @@ def test_trace_draws_each_case_under_its_verdict(cli):
     out = cli("trace density --rules 232 --test-cases 4 --seed 1 --plot a.svg").out
     assert len(re.findall("<!-- tick -->", Path("a.svg").read_text())) == 4
     assert Path("a.svg").read_text().count("want all") == out.count("want all") == 4
+
+
+def test_a_recording_lays_its_graph_out_once(cli, monkeypatch):
+    calls, layout = [], nx.spring_layout
+    monkeypatch.setattr(nx, "spring_layout", lambda *given, **options: calls.append(1) or layout(*given, **options))
+    cli(f"run {write_graph(25, queens(5))} --set scheme=linear --set actions=5 --seed 1 --steps 4 --record a.gif")
+    assert (Image.open("a.gif").n_frames, len(calls)) == (5, 1)
