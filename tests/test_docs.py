@@ -79,3 +79,18 @@ def test_the_manual_has_every_option_key_preset_and_named_rule():
     keys = {f"`{command.key}`" for command in commands.COMMANDS if command.key}
     names = {name for name in named_rules() if not name[-2:].startswith("-")}
     assert not [words for words in (*options, *keys, *PRESETS, *names) if words not in MANUAL]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("live", "set seed paused speed fps resume rules color ascii bandwidth version"),
+        ("run", "set seed steps json history save output plot record test-cases"),
+        ("evaluate", "set seed rules test-cases exact jobs json"),
+        ("trace", "set seed rules start ticks radius test-cases plain plot"),
+        ("search", "set seed seconds rounds jobs json output"),
+        ("sweep", "set seed vary runs steps output plot jobs scheduler"),
+    ],
+)
+def test_the_options_of_the_first_release_remain(command, options):
+    assert set(options.split()) <= set(re.findall(r"--([a-z-]+)", parser_of(command).format_help()))
