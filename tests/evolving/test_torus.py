@@ -111,6 +111,14 @@ def test_paint_covers_a_square_that_wraps():
     assert np.argwhere(painted).tolist() == [[y, x] for y in (0, 1, 3) for x in (0, 1, 4)]
 
 
+def test_a_case_names_the_generation_that_it_began_in():
+    run = cla_tui.load("density-2d", seed=1)
+    view = run.view()
+    assert view.remark("states") == "tick 0/30"
+    run.step(3)
+    assert view.remark("states") == "gen 0, tick 0/30"
+
+
 def test_the_view_plays_a_users_start_to_its_verdict():
     view = cla_tui.load("density-2d", rules=MAJORITY, cells=3, rows=3, steps=0).view()
     view.try_start("110 111 111")

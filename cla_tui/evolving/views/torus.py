@@ -14,7 +14,7 @@ from cla_tui.evolving.algorithms.cellular import PALEST
 from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters, task_class
-from cla_tui.evolving.views.playback import RULE_TABLE, PlaybackView, R
+from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, R
 from cla_tui.evolving.views.rule_colors import tags_of
 from cla_tui.evolving.views.torus_player import TorusPlayer
 
@@ -32,11 +32,13 @@ class TorusView(PlaybackView[R]):
 
     def __init__(self, model: R, later: Later = at_once) -> None:
         super().__init__(model, later)
-        self._frames = TorusPlayer(model.task, model.params.seed, lambda: self.model.shown())
+        self._frames = TorusPlayer(model.task, model.params.seed, lambda: (self.model.shown(), self.model.step))
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
-        return *_maps(params, states="States", start="Start", rules="Rules"), RULE_TABLE
+        if RULE_TABLE not in super().panels(params):  # one rule in all cells
+            return *_maps(params, states="States", start="Start"), BY_ONES
+        return *_maps(params, states="States", start="Start", rules="Rules"), RULE_TABLE, BY_ONES
 
     @classmethod
     def lesson(cls, params: RingParameters) -> str:
@@ -86,7 +88,12 @@ class TorusView(PlaybackView[R]):
     def remark(self, panel: str) -> str:
         if panel != "states":
             return ""
-        return self._frames.verdict or f"tick {self._frames.tick}/{self.model.params.ticks}"
+        player = self._frames
+        is_outdated = player.generation != self.model.step  # a case takes longer than a generation
+        return (
+            player.verdict
+            or f"gen {player.generation:,}, " * is_outdated + f"tick {player.tick}/{self.model.params.ticks}"
+        )
 
     def inspect(self, x: int, y: int, before: Callable[[], R]) -> Inspection:
         space, tables = self.model.task.space, self.model.shown()

@@ -18,8 +18,9 @@ _PAUSE_TICKS = 10  # to read a verdict in
 class TorusPlayer:
     """It has its own random stream, so watching never changes a run. A case keeps the rules that it began with."""
 
-    def __init__(self, task: Task, seed: int, tables: Callable[[], Array]) -> None:
-        self._task, self._key, self._shown = task, stream(seed, Purpose.DIAGRAM), tables
+    def __init__(self, task: Task, seed: int, shown: Callable[[], tuple[Array, int]]) -> None:
+        """`shown` gives the tables at work and their generation."""
+        self._task, self._key, self._shown = task, stream(seed, Purpose.DIAGRAM), shown
         self.number = 0
         self._begin_random()
 
@@ -28,7 +29,8 @@ class TorusPlayer:
         self._begin(Cases(starts[:1], answers[:1]), "")
 
     def _begin(self, case: Cases, whose: str) -> None:
-        self._case, self._tables, self._pause = case, self._shown().copy(), _PAUSE_TICKS
+        tables, self.generation = self._shown()
+        self._case, self._tables, self._pause = case, tables.copy(), _PAUSE_TICKS
         self._recent = case.starts  # the last three frames, which tell whether it has settled
         self.start, self.question = case.starts[0], whose + self._task.question(case.starts[0])
         self.number, self.tick, self.verdict, self.outcome = self.number + 1, 0, "", BLANK
