@@ -11,7 +11,8 @@ from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
 from cla_tui.core.view import Inspection, Later, Panel, Reference, at_once
 from cla_tui.evolving.algorithms.genetic import elite_count
-from cla_tui.evolving.evaluation.sampling import USUAL_CASES, sample
+from cla_tui.evolving.engine.ticking import BLOCK
+from cla_tui.evolving.evaluation.sampling import sample
 from cla_tui.evolving.genetic_ring import GeneticRing
 from cla_tui.evolving.notation import read_rules
 from cla_tui.evolving.parameters import RingParameters
@@ -28,15 +29,17 @@ from cla_tui.evolving.views.population import (
 from cla_tui.evolving.views.torus import TorusView
 from cla_tui.kernels.randomness import Purpose, stream
 
-_RECORDS = {"density": ("gkl", "coevolution2", "wolz"), "sync": ("phi-sync",)}  # all of radius 3
-_CHARTED = "checked", "fitness", "mean"
+_RECORDS = {"density": ("gkl", "wolz", "coevolution2"), "sync": ("phi-sync",)}  # all of radius 3
+_RECORD_UPDATES, _MOST_RECORD_CASES = 3 * 10**10, 500_000
+_CHARTED = ("checked",)  # the others change their meaning during a warmup
 
 
 def _records(task: Task, names: tuple[str, ...], progress: Progress) -> list[Reference]:
     """Measured here, so that they hold for any ring."""
     key, tables = stream(0, Purpose.BASELINE), (read_rules(name).on(task.space).tables() for name in names)
+    cases = min(max(_RECORD_UPDATES // (task.cells * task.ticks), BLOCK), _MOST_RECORD_CASES)
     return [
-        Reference(name, sample(task, its, key, USUAL_CASES, progress).solved)
+        Reference(name, sample(task, its, key, cases, progress).solved)
         for name, its in zip(names, tables, strict=True)
     ]
 

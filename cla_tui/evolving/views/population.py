@@ -42,7 +42,7 @@ def population_content(ring: GeneticRing, panel: str) -> Content | None:
         return Layer.of(Kind.STATES, ring.population[:_SHOWN_RULES].copy(), legend)
     if panel == "leaps":
         leaps = ring.leaps_so_far()[::-1]
-        rows = (Row(round(share * (LEVELS - 1)), (percent(share), "", f"generation {at:,.0f}")) for share, at in leaps)
+        rows = (Row(round(share * (LEVELS - 1)), (percent(share), "", f"gen {at:,.0f}")) for share, at in leaps)
         return Table(Kind.AMOUNT, tuple(rows) or (Row(BLANK, ("none yet", "", "")),))
     return None
 
@@ -64,10 +64,10 @@ def standing(ring: GeneticRing) -> list[str]:
         return ["No rule is scored yet."]
     born, one, other, flips = ring.origins[0]
     checked = ring.record[0] if ring.params.keep == "best" else ring.latest[0]
-    origin = f"Born in generation {born:,} of ranks {one + 1} and {other + 1}, with {flips} flipped"
+    origin = f"Born in {born:,} to ranks {one + 1} and {other + 1}; flips: {flips}"
     return [
-        f"From generation {ring.kept_step():,}: solves {percent(checked)} of the checked starts",
-        f"The fittest now solved {percent(ring.fitness[0])} of {ring.params.cases:,} in training",
+        f"From generation {ring.kept_step():,}, checked at {percent(checked)}",
+        f"Fittest now: {percent(ring.fitness[0])} in training",
         origin if born else "It is one of the first rules",
     ]
 
