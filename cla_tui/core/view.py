@@ -125,6 +125,10 @@ class View(ABC, Generic[M, P]):
         """A cell's probabilities, if it has any."""
         return None
 
+    def chart_floor(self) -> float:
+        """Lower shares are of no interest, so the app's small chart need not make room for them."""
+        return 0
+
     def references(self) -> list[Reference]:
         return []
 

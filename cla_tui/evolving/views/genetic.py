@@ -31,6 +31,7 @@ from cla_tui.kernels.randomness import Purpose, stream
 
 _RECORDS = {"density": ("gkl", "wolz", "coevolution2"), "sync": ("phi-sync",)}  # all of radius 3
 _RECORD_UPDATES, _MOST_RECORD_CASES = 3 * 10**10, 500_000
+_FLOOR = 0.6
 _CHARTED = ("checked",)  # the others change their meaning during a warmup
 
 
@@ -91,6 +92,10 @@ class GeneticView(PlaybackView[GeneticRing]):
 
     def remark(self, panel: str) -> str:
         return f"tick {self._player.tick}/{self.model.params.ticks}" if panel == "diagram" else ""
+
+    def chart_floor(self) -> float:
+        """Once a rule is well on its way, the room is needed to tell it from the records."""
+        return _FLOOR if self.model.record[0] > _FLOOR else 0
 
     def references(self) -> list[Reference]:
         # Not before the first generation, which on a cold cache would wait while this compiles.

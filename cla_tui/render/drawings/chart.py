@@ -48,6 +48,7 @@ class Chart:
     curves: tuple[Curve, ...]  # the first one's axis is on the left
     end: int  # of the axis of steps
     marks: tuple[tuple[int, str], ...] = ()
+    floor: float = 0  # the axis of shares makes no room for lower ones
 
 
 class ChartDrawing(Drawing):
@@ -69,7 +70,11 @@ class ChartDrawing(Drawing):
             values.setdefault(curve.is_share, []).extend(
                 [curve.values, *([] if curve.lower is None else [curve.lower])]
             )
-        return {kind: fitted_axis(np.concatenate(its), rows, is_share=kind) for kind, its in values.items()}
+        floors = {True: self._chart.floor, False: -np.inf}
+        return {
+            kind: fitted_axis(np.maximum(np.concatenate(its), floors[kind]), rows, is_share=kind)
+            for kind, its in values.items()
+        }
 
     def _draw(self, cells: Array) -> None:
         rows = len(cells) - 1

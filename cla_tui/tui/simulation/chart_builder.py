@@ -73,4 +73,5 @@ def build_chart(session: Session, points: int, background: Background, *, with_b
         )
     if session.previous:
         curves.append(curve("previous", Role.PREVIOUS, session.previous.until(end), column, main))
-    return Chart(tuple(curves), end, tuple((event.step, str(event)) for event in edited.recipe.until(edited.step)))
+    marks = tuple((event.step, str(event)) for event in edited.recipe.until(edited.step))
+    return Chart(tuple(curves), end, marks, min(run.view.chart_floor() for run in session.runs))
