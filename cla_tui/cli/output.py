@@ -61,7 +61,7 @@ def parameter_fields(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def rule_fields(rules: "Automaton") -> dict[str, str]:
-    return {"rules": rules.short(), "cells by rule": rules.census()}
+    return {"rules": rules.short()} | ({"cells by rule": census} if (census := rules.census()) else {})
 
 
 def test_fields(test: "Evaluation", conditions: str) -> dict[str, str]:

@@ -68,7 +68,7 @@ class Automaton(Protocol):
         """The same, with repeats counted."""
 
     def census(self) -> str:
-        """How many cells have each rule."""
+        """How many cells have each rule. Nothing for one rule that is meant for any number of cells."""
 
 
 @runtime_checkable

@@ -13,6 +13,7 @@ from cla_tui.evolving.algorithms.genes import Genes
 from cla_tui.evolving.algorithms.genetic import SOLVED, breed, elite_count, ranking, score, training_conditions
 from cla_tui.evolving.algorithms.genetic_search import GeneticSearcher
 from cla_tui.evolving.engine.ticking import BLOCK
+from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import MAX_UPDATES, RingParameters, given_rules
 from cla_tui.evolving.ring import Ring
 from cla_tui.evolving.tasks.task import Task
@@ -132,3 +133,7 @@ class GeneticRing(Ring):
     def result(self) -> Array:
         genes = self.champion if self.params.keep == "best" else self.population[0]
         return np.tile(self.genes.tables(genes), (self.task.cells, 1))
+
+    def automaton(self) -> Rules:
+        """Just the one, so that it can be tried on a ring of any size."""
+        return Rules.from_tables(self.result()[:1])

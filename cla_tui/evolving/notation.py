@@ -30,7 +30,7 @@ def table_size(radius: int) -> int:
 
 
 class Rules(tuple[int, ...]):
-    """A Wolfram number for each cell. `str` gives the form that `--rules` reads."""
+    """A Wolfram number for each cell, or one for all. `str` gives the form that `--rules` reads."""
 
     radius: int
 
@@ -66,7 +66,7 @@ class Rules(tuple[int, ...]):
         return " ".join(name if length == 1 else f"{name}*{length}" for name, length in runs)
 
     def census(self, most: int = 8) -> str:
-        counts = Counter(self).most_common()
+        counts = Counter(self).most_common() if len(self) > 1 else []
         listed = ", ".join(f"{self.name(number)} in {count}" for number, count in counts[:most])
         return listed + (f", and {len(counts) - most} more" if len(counts) > most else "")
 

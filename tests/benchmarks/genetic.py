@@ -55,7 +55,11 @@ def evca():
         run.step(run.params["steps"])
         solved.append(run.test().solved)
         if solved[-1] >= PARTICLES - 0.03:
-            row(seed, f"{solved[-1]:.1%}", f"{cla_tui.evaluate('gkl', run.rules[0], cells=599, seed=1).solved:.1%}")
+            row(
+                seed,
+                f"{solved[-1]:.1%}",
+                f"{cla_tui.evaluate('gkl', run.rules, cells=599, seed=1, test_cases=10_000).solved:.1%}",
+            )
     found, default = sum(share >= PARTICLES for share in solved), sum(share < 0.55 for share in solved)
     print(f"\n{found} of {len(solved)} reach {PARTICLES:.0%}, and {default} stay under 55%.")
     print(f"The median is {statistics.median(solved):.1%}.")
@@ -67,7 +71,7 @@ def search():
     cla_tui.search("genetic", rounds=1)  # compiles
     for seed in seeds(2):
         found = cla_tui.search("genetic", seconds=seconds, seed=seed)
-        row(seed, found.rounds, f"{found.test.solved:.2%}", f"`{found.rules.name(found.rules[0])}`")
+        row(seed, found.rounds, f"{found.test.solved:.2%}", f"`{found.rules}`")
 
 
 BENCHMARKS = {"one-rule": one_rule, "genetic": preset, "evca": evca, "genetic-search": search}

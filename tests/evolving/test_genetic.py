@@ -35,7 +35,7 @@ def test_evolution_matches_the_reference_bit_for_bit(problem, radius, training, 
     reference = naive_genetic.evolve(problem, 9, 9, 11, 20, radius, training, 8, 3, crossover, 0.05, symmetric == "yes")
     for rule, fitness, mean in itertools.islice(reference, 6):
         run.step()
-        assert (list(run.rules), run.metrics["fitness"], run.metrics["mean"]) == ([rule] * 9, fitness, mean)
+        assert (list(run.rules), run.metrics["fitness"], run.metrics["mean"]) == ([rule], fitness, mean)
 
 
 def test_the_preset_beats_gkl_with_the_same_bits_on_any_number_of_threads():
@@ -71,6 +71,9 @@ def test_a_run_rewinds_and_resumes_through_a_change():
         other.go_to(14)
         np.testing.assert_equal(other.model.state(), end)
     assert cla_tui.evaluate("run.npz", test_cases=999) == cla_tui.load("run.npz").test(999)
+    assert cla_tui.evaluate("run.npz", cells=41, test_cases=999) == cla_tui.evaluate(
+        "genetic", cla_tui.load("run.npz").rules, cells=41, seed=3, test_cases=999
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,7 +88,7 @@ def test_any_task_evolves_is_shown_and_can_be_searched(source, params):
     assert all(view.content(panel.name) for panel in view.panels(run.model.params))
     assert "of 20 rules" in view.inspect(1, 0, None).lines[0]
     params = {key: value for key, value in params.items() if key != "warmup"}
-    assert len(set(cla_tui.search(source, method="genetic", rounds=3, seed=1, **params).rules)) == 1
+    assert len(cla_tui.search(source, method="genetic", rounds=3, seed=1, **params).rules) == 1
 
 
 def test_the_chart_marks_the_records():

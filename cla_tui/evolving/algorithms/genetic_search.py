@@ -75,7 +75,7 @@ class GeneticSearcher:
     def champion(self) -> Array:
         finalists = self._final.members
         surest = np.argmax(finalists.merits - 2 * standard_error(finalists.merits, finalists.cases))
-        return np.tile(self._genes.tables(finalists.genes[surest]), (self._task.cells, 1))
+        return self._genes.tables(finalists.genes[surest, None])
 
     def _moved_up(self, key: int) -> list[Array]:
         """Empties all but the archive, and gives the rules that come to each level."""

@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from cla_tui.core.abilities import Evaluation
 from cla_tui.core.errors import InputError, option
 from cla_tui.core.parameters import Real, Whole
@@ -34,7 +36,7 @@ class Searcher(Protocol):
         """Any thread calls `check_time` often. If that raises, all stays as it was after the last whole round."""
 
     def champion(self) -> Array:
-        """A table for each cell."""
+        """A table for each cell, or one for all."""
 
 
 class _OutOfTimeError(Exception):
@@ -91,6 +93,7 @@ class Search:
         return Rules.from_tables(self._searcher.champion())
 
     def found(self) -> Found:
-        tables, seed = self._searcher.champion(), self._task.params.seed
+        rules, seed = self.rules(), self._task.params.seed
+        tables = np.tile(rules.tables(), (self._task.cells // len(rules), 1))
         test = sample(self._task, tables, stream(seed, Purpose.TESTING), USUAL_CASES, no_progress, self._jobs)
-        return Found(self.rules(), test, seed, self.rounds, self._searcher.is_perfect)
+        return Found(rules, test, seed, self.rounds, self._searcher.is_perfect)

@@ -40,8 +40,7 @@ def _records(task: Task, names: tuple[str, ...], progress: Progress) -> list[Ref
     key, tables = stream(0, Purpose.BASELINE), (read_rules(name).on(task.space).tables() for name in names)
     cases = min(max(_RECORD_UPDATES // (task.cells * task.ticks), BLOCK), _MOST_RECORD_CASES)
     return [
-        Reference(name, sample(task, its, key, cases, progress).solved)
-        for name, its in zip(names, tables, strict=True)
+        Reference(name, sample(task, its, key, cases, progress).solved) for name, its in zip(names, tables, strict=True)
     ]
 
 

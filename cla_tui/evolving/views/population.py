@@ -8,7 +8,6 @@ from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Panel
 from cla_tui.evolving.algorithms.genes import Genes
 from cla_tui.evolving.genetic_ring import REMEMBERED, GeneticRing
-from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters
 
 _SHOWN_RULES = 24
@@ -51,11 +50,11 @@ def latest_leap(ring: GeneticRing) -> str:
     if len(leaps := ring.leaps_so_far()) < 2:
         return ""
     (before, _), (after, generation) = leaps[-2:]
-    return f"Generation {generation:,.0f} leapt from {percent(before)} to {percent(after)} solved"
+    return f"Generation {generation:,.0f} leapt: {percent(before)} to {percent(after)}"
 
 
 def rule_title(ring: GeneticRing) -> str:
-    return f"Rule {Rules.from_tables(ring.shown()[:1])}"
+    return f"Rule {ring.automaton()}"
 
 
 def standing(ring: GeneticRing) -> list[str]:
