@@ -61,6 +61,7 @@ class Layer:
     legend: Legend = ()
     first_step: int | None = None  # given if rows are steps, the latest last
     rare: tuple[tuple[int, Finder], ...] = ()  # codes that shrinking must not hide, and where they are
+    axis_names: tuple[str, str] | None = None  # for figures, if its columns and rows are not cells
 
     @classmethod
     def of(cls, kind: Kind, codes: Array, legend: Legend = ()) -> "Layer":

@@ -58,7 +58,8 @@ def _draw_layer(axes: Any, layer: Layer, step_name: str) -> str:
         extent, aspect = (-0.5, width - 0.5, top + height, top), "auto" if scrolls else "equal"
         smoothing = "antialiased" if layer.kind in (Kind.GRAY, Kind.COLOR) and layer.width > 200 else "none"
         axes.imshow(paper_pixels(shown.codes, layer.kind), extent=extent, interpolation=smoothing, aspect=aspect)
-    axes.set(xlabel="cell" if scrolls else "x", ylabel=step_name.lower() if scrolls else "y")
+    across, down = layer.axis_names or (("cell", step_name.lower()) if scrolls else ("x", "y"))
+    axes.set(xlabel=across, ylabel=down)
     _whole_numbers(axes)
     draw_legend(axes, completed(shown.legend, layer.kind, shown.codes), layer.kind, shown.codes, AXIS_ROOM)
     return shown.framing

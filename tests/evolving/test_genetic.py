@@ -99,6 +99,11 @@ def test_the_chart_marks_the_records():
     )
 
 
+def test_the_shipped_rule_beats_the_best_published_one():
+    ours, theirs = (cla_tui.evaluate(rules=name, seed=1, test_cases=500_000) for name in ("genetic-best", "wolz"))
+    assert ours.solved_interval[0] > max(theirs.solved_interval[1], 0.883)
+
+
 def test_evolution_can_start_from_a_rule():
     run = cla_tui.load("genetic", rules="gkl", **SMALL)
     run.step()

@@ -83,6 +83,11 @@ class GeneticView(PlaybackView[GeneticRing]):
             self.next_case()
         super().tick()
 
+    def toggle_particles(self) -> str:
+        """Never refused, since the next rule may have domains."""
+        self._filtered = {} if self._filtered is None else None
+        return ""
+
     def content(self, panel: str) -> Content | None:
         return population_content(self.model, panel) or super().content(panel)
 

@@ -1,5 +1,7 @@
 """What there is to see of a population of uniform rules, on a ring or a torus."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cla_tui.core.metrics import percent
@@ -29,7 +31,8 @@ def _history(ring: GeneticRing) -> Layer:
         return ring.ones[(first + rows[:, None]) % REMEMBERED, columns].astype(int) * (LEVELS - 1) // 255
 
     legend = Ramp("all 0", tuple(range(0, LEVELS, 6)), "all 1"), Key((), "a column an entry, a row a generation")
-    return Layer(Kind.AMOUNT, ring.step + 1 - first, ring.genes.count, read, legend, first_step=first)
+    size = ring.step + 1 - first, ring.genes.count
+    return Layer(Kind.AMOUNT, *size, read, legend, first_step=first, axis_names=("entry", "generation"))
 
 
 def population_content(ring: GeneticRing, panel: str) -> Content | None:
@@ -38,11 +41,12 @@ def population_content(ring: GeneticRing, panel: str) -> Content | None:
         return _history(ring)
     if panel == "tables":
         legend = Key((0,), "0"), Key((1,), "1"), Key((), "a row a rule, the fittest on top")
-        return Layer.of(Kind.STATES, ring.population[:_SHOWN_RULES].copy(), legend)
+        tables = Layer.of(Kind.STATES, ring.population[:_SHOWN_RULES].copy(), legend)
+        return replace(tables, axis_names=("entry", "rule"))
     if panel == "leaps":
         leaps = ring.leaps_so_far()[::-1]
-        rows = (Row(round(share * (LEVELS - 1)), (percent(share), "", f"gen {at:,.0f}")) for share, at in leaps)
-        return Table(Kind.AMOUNT, tuple(rows) or (Row(BLANK, ("none yet", "", "")),))
+        rows = (Row(BLANK, (percent(share), "", f"gen {at:,.0f}")) for share, at in leaps)
+        return Table(Kind.ACTIONS, tuple(rows) or (Row(BLANK, ("none yet", "", "")),))
     return None
 
 
