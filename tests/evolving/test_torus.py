@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cla_tui
+from cla_tui.evolving.notation import Rules
 from tests import naive, naive_torus
 from tests.conftest import EXAMPLES
 
@@ -117,6 +118,18 @@ def test_a_case_names_the_generation_that_it_began_in():
     assert view.remark("states") == "tick 0/30"
     run.step(3)
     assert view.remark("states") == "gen 0, tick 0/30"
+
+
+def test_no_two_rules_share_a_color():
+    run = cla_tui.load("rectangle", seed=1)
+    view = run.view()
+    for _ in range(10):
+        run.step(50)
+        colors = view.content("rules").read(np.arange(15), np.arange(15)).ravel()
+        rules = Rules.from_tables(run.model.shown())
+        pairs = {(color, rules.name(rule)) for color, rule in zip(colors, rules, strict=True) if color >= 0}
+        assert len(pairs) == len(dict(pairs)) > 1
+        assert pairs == {(row[0], row[1][0]) for row in view.content("census").rows if row[0] >= 0}
 
 
 def test_the_view_plays_a_users_start_to_its_verdict():

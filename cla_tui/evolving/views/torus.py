@@ -15,7 +15,7 @@ from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters, task_class
 from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, R
-from cla_tui.evolving.views.rule_colors import tags_of
+from cla_tui.evolving.views.torus_colors import TorusColors
 from cla_tui.evolving.views.torus_player import TorusPlayer
 
 _STATES = Key((0,), "0"), Key((1,), "1")
@@ -32,6 +32,7 @@ class TorusView(PlaybackView[R]):
 
     def __init__(self, model: R, later: Later = at_once) -> None:
         super().__init__(model, later)
+        self._colors = TorusColors()
         self._frames = TorusPlayer(model.task, model.params.seed, lambda: (self.model.shown(), self.model.step))
 
     @classmethod
@@ -80,9 +81,10 @@ class TorusView(PlaybackView[R]):
         if panel == "start":
             return self._map(Kind.STATES, self._frames.start, _STATES)
         if panel == "rules":
-            tags = tags_of(self.model.shown())
-            self.colors.update(tags, self.recent_tags())
-            return self._map(Kind.ACTIONS, self.colors.of_tag[tags], (Key((), "a color a rule"), Key((RARE,), "rare")))
+            colors = self._colors.of_cells(self.model.shown())
+            return self._map(Kind.ACTIONS, colors, (Key((), "a color a rule"), Key((RARE,), "rare")))
+        if panel == RULE_TABLE.name:
+            return self._colors.table(self.model.shown())
         return super().content(panel)
 
     def remark(self, panel: str) -> str:
@@ -101,7 +103,7 @@ class TorusView(PlaybackView[R]):
         north, west, east, south = frame[space.neighbors()[cell]]
         seen = f"{north}{west}{frame[cell]}{east}{south}"
         lines = f"N, W, self, E, S = {seen} → {tables[cell, int(seen, 2)]}", *self.fate(cell)
-        around = self.colors.of_tag[tags_of(tables)[space.square(x, y, 1)]]
+        around = self._colors.of_cells(tables)[space.square(x, y, 1)]
         title = f"Cell {x},{y}: rule {Rules.from_tables(tables[cell : cell + 1])}"
         return Inspection(title, lines, Layer.of(Kind.ACTIONS, around))
 
@@ -133,6 +135,12 @@ class CellularTorusView(TorusView[CellularRing]):
             return super().content(panel)
         levels = np.rint(np.maximum(self._fitness() - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
         return self._map(Kind.AMOUNT, levels, (Ramp(f"≤{PALEST:.0%}", tuple(range(0, LEVELS, 3)), "100%"),))
+
+    def remark(self, panel: str) -> str:
+        ring = self.model
+        if panel in ("rules", "fitness") and ring.step >= ring.params.steps and ring.kept_step() != ring.step:
+            return f"gen {ring.kept_step() if panel == 'rules' else ring.step:,}"
+        return super().remark(panel)
 
     def notes(self) -> list[str]:
         ring = self.model
