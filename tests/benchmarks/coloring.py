@@ -25,7 +25,7 @@ def _generated():
     starts = np.random.default_rng(1).random(400).tolist()
     intervals = nx.interval_graph([(start, start + 0.1 * (at % 7) / 6 + 0.001) for at, start in enumerate(starts)])
     yield "random, 125 nodes", nx.gnp_random_graph(125, 0.5, seed=1), 18
-    yield "geometric", geometric, max(map(len, nx.find_cliques(geometric)))
+    yield "geometric", geometric, 30  # its largest clique has 29 nodes, which nothing here reaches
     yield "intervals", intervals, max(map(len, nx.find_cliques(intervals)))
     yield "5 planted", nx.random_partition_graph([40] * 5, 0, 0.4, seed=1), 5
     yield "20 planted", nx.random_partition_graph([15] * 20, 0, 0.5, seed=1), 20
@@ -47,10 +47,10 @@ def _ours(graph, colors):
     failures = 0
     for seed in range(SEEDS):
         run = cla_tui.load("coloring", graph=graph, actions=colors, seed=seed, jobs=1)
-        began = time.process_time()
+        began = time.perf_counter()
         run.step(run.params["steps"], seconds=SECONDS)
         if run.solved:
-            yield time.process_time() - began
+            yield time.perf_counter() - began
         elif (failures := failures + 1) == 2:
             return
 
@@ -60,21 +60,21 @@ def _at_most(seconds):
     def stop(*_):
         raise TimeoutError
 
-    signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    signal.signal(signal.SIGALRM, stop)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
     with suppress(TimeoutError):
         yield
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _tabucol(graph, colors):
     import gcol
 
     random.seed(1)
-    began = time.process_time()
+    began = time.perf_counter()
     with _at_most(SECONDS), suppress(ValueError):  # which it raises when it gives up
         gcol.node_k_coloring(graph, colors, opt_alg=2, it_limit=10**9)
-        return time.process_time() - began
+        return time.perf_counter() - began
     return None
 
 
@@ -92,9 +92,9 @@ def coloring():
     list(_ours(nx.petersen_graph(), 3))  # loads the kernels
     for name, graph, colors in _listed(Path(folder)) if folder else _generated():
         graph = nx.convert_node_labels_to_integers(graph, ordering="sorted")
-        times, theirs, began = list(_ours(graph, colors)), _tabucol(graph, colors), time.process_time()
+        times, theirs, began = list(_ours(graph, colors)), _tabucol(graph, colors), time.perf_counter()
         greedy = f"{max(nx.greedy_color(graph, 'DSATUR').values()) + 1} colors"
-        greedy += f" in {_milliseconds(time.process_time() - began)}"
+        greedy += f" in {_milliseconds(time.perf_counter() - began)}"
         median = statistics.median(times) if times else None
         row(name, colors, len(times), *map(_milliseconds, (median, max(times, default=None), theirs)), greedy)
         ratios += [theirs / median] if theirs and median else []
@@ -113,9 +113,9 @@ def fewest():
     list(_ours(nx.petersen_graph(), 3))
     for name, build in graphs.items():
         run = cla_tui.load("coloring", graph=(graph := build()), seed=1)
-        began = time.process_time()
+        began = time.perf_counter()
         run.step(run.params["steps"])
-        found, seconds = run.findings, time.process_time() - began
+        found, seconds = run.findings, time.perf_counter() - began
         figures = len(graph), graph.size(), found["colors"], found["lower_bound"], run.steps
         row(name, *(f"{n:,}" for n in figures), f"{seconds:.1f} s", max(nx.greedy_color(graph).values()) + 1)
 

@@ -131,11 +131,9 @@ class PursuitView(GraphColoringView):
         if (color := model.actions[node]) != NOBODY:
             title += f" {'holds' if model.nodes.holds[node] else 'waits, and shows'} {names[color]}"
             neighbors = f"Neighbors: {counted(names, model.actions[model.neighbors(node)])}"
-            lines = [
-                f"{self.reason(node, model)}.".replace("of them", "of its neighbors"),
-                *self._next_turn(node),
-                neighbors,
-            ]
+            clashes = model.nodes.clashes[node]
+            verdict = f"It clashes with {clashes:,} of its neighbors." if clashes else "No neighbor shows that color."
+            lines = [verdict, *self._next_turn(node), neighbors]
         related = tuple(map(model.layout.position, self.related(node)))
         return Inspection(title + " (painted)" * bool(model.is_painted(node)), tuple(lines), related=related, node=node)
 
