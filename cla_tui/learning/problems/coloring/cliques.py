@@ -23,7 +23,7 @@ def _grown(firsts: Array, adjacent: Array, starts: Array, candidates: Array, mar
                 count += 1
         while count and size + count > largest:
             joined, most = candidates[0], -1
-            for node in candidates[:count]:
+            for node in candidates[: count if followed <= _MOST_LINKS else 0]:  # after that, any will do
                 touched = 0
                 for other in adjacent[firsts[node] : firsts[node + 1]]:
                     touched += marks[other]
