@@ -1,19 +1,17 @@
 """Plays cases one after another, a tick at a time. Each ends with its verdict once it has settled."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from cla_tui.core.errors import InputError, quoted
 from cla_tui.core.panels import BLANK, FAILED, PASSED, Case
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import space_time
-from cla_tui.evolving.notation import read_bits
+from cla_tui.evolving.given_starts import typed_start
 from cla_tui.evolving.tasks.task import Task
-from cla_tui.kernels.randomness import Purpose, shares, stream, substream
+from cla_tui.kernels.randomness import Purpose, stream, substream
 
 KEPT_TICKS = 512
 _KEPT_CASES = 16
@@ -44,7 +42,7 @@ class CasePlayer:
         self.cases[-1] = deque(self._coming, maxlen=1)[0], self.cases[-1][1]
 
     def try_start(self, text: str) -> None:
-        start = self._read_start(text)
+        start = typed_start(text, self._task.space, substream(self._key, -self.number))
         if not self.cases[-1][0].verdict:
             self.cases.pop()
         self._begin(start, " (yours)")
@@ -85,18 +83,3 @@ class CasePlayer:
             return f"solved at tick {self.tick if settled is None else settled}", PASSED
         ending = "out of time" if settled is None else f"stuck at tick {settled}"
         return ", ".join(filter(None, (ending, self._task.shortfall(start, last)))), FAILED
-
-    def _read_start(self, text: str) -> Array:
-        cells = self._task.cells
-        if not re.search("[.%]", text):
-            if len(start := re.sub(r"[\s,]", "", text)) != cells or start.strip("01"):
-                raise InputError(f"{quoted(text)} is not a start: use {cells} bits, or a density such as 0.4 or 40%.")
-            return read_bits(start)
-        try:
-            density = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
-        except ValueError:
-            density = -1
-        if not 0 <= density <= 1:
-            raise InputError(f"The density {quoted(text)} is not allowed: use 0.0 to 1.0, or 0% to 100%.")
-        places = np.argsort(shares(substream(self._key, -self.number), cells))
-        return (places < round(density * cells)).astype(np.uint8)

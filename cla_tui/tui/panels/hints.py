@@ -1,6 +1,6 @@
 """Which keys the footer offers, the most useful first."""
 
-from cla_tui.core.view import Playing
+from cla_tui.core.view import Form, Playing
 from cla_tui.tui.simulation.snapshot import Snapshot
 
 
@@ -25,7 +25,7 @@ def hinted_keys(snapshot: Snapshot, *, paused: bool, has_hidden_panels: bool) ->
         ("q", "quit"),
         ("p", "presets"),
         has_hidden_panels and ("tab", "more panels"),
-        plays and ("d", "particles"),
+        any(panel.form is Form.DIAGRAM for panel in snapshot.edited.panels) and ("d", "particles"),
         not snapshot.inspected and ("i", "inspect"),
         not view.is_playback and ("v", "one run" if is_split else "compare"),
         plays and ("t", "test a start"),
