@@ -216,7 +216,9 @@ def test_python_objects_keep_their_own_names():
     assert GraphFile().in_memory(Path("g.col")) is None
 
 
-@pytest.mark.parametrize("value", [5, ["ab", "bc"], [(1,)], {1: [2]}, np.eye(4), [(object(), 1)], [([1], [2])], b"12"])
+@pytest.mark.parametrize(
+    "value", [5, ["ab", "bc"], [(1,)], {1: [2]}, np.eye(4), 1 - np.eye(3), [(object(), 1)], [([1], [2])], b"12"]
+)
 def test_an_object_that_is_no_graph_is_refused(value):
     with pytest.raises(InputError):
         GraphFile().in_memory(value)

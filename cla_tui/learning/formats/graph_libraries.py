@@ -116,11 +116,15 @@ def stored(graph: "networkx.Graph | Iterable[Sequence[Hashable]]") -> bytes:
     try:
         if hasattr(graph, "nodes") and hasattr(graph, "edges"):
             listing = _listing(graph.nodes, graph.edges)
+        elif isinstance(graph, np.ndarray) and len(graph) > 2 and np.array_equal(graph, graph.T):
+            raise InputError(f"{wanted}. For a matrix, use networkx.from_numpy_array.")
         else:
             edges = graph.tolist() if isinstance(graph, np.ndarray) else list(graph)
             if isinstance(graph, dict) or any(isinstance(edge, str) or len(edge) > 3 for edge in edges):
                 raise TypeError
             listing = _listing((), edges)
+    except InputError:
+        raise
     except (TypeError, ValueError, AttributeError):
         raise InputError(f"{wanted}, not {quoted(graph)}.") from None
     contents = {"cla-tui graph": 1, "names": listing.names, "ends": listing.ends.ravel().tolist()}
