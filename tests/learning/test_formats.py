@@ -5,12 +5,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from PIL import Image
 
 import cla_tui
 from cla_tui.evolving.notation import read_rules
 from cla_tui.learning.formats.graphs import read_graph
 from cla_tui.learning.formats.maps import read_map
+from cla_tui.learning.formats.mazes import read_painted
+from cla_tui.learning.formats.pixels import Pixels
 from tests.samples import write_graph
 
 GRAPH = "c a triangle and a lone node\np edge 4 3\ne 1 2\ne 2 3\ne 1 3\n"
@@ -104,6 +107,8 @@ def test_a_fuzzed_file_runs_or_gets_an_input_error(source, key, text, data):
     [
         (read_graph, "g.csv", 'from,to,n\na,"b c",1\nb,a,2\n'),
         (read_graph, "g.txt", "# x\n1 2 {}\n2 3\n3 1 0.5\n"),
+        (read_graph, "g.col", GRAPH),
+        (read_graph, "g.gml", 'graph [ node [ id 1 label "a" ] node [ id 2 ] edge [ source 1 target 2 ] ]'),
         (read_graph, "g.col", "3 3\n1 2\n2 3\n1 3\n"),
         (read_graph, "g.mtx", "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1\n3 1 1\n"),
         (read_map, "m.txt", "####\n#S #\n# G#\n"),
@@ -119,3 +124,13 @@ def test_a_fuzzed_graph_or_maze_is_read_or_gets_an_input_error(read, name, text,
         assert str(error).isprintable()
     else:
         assert result.nodes > result.edges.max(initial=0) if read is read_graph else result.cells.size
+
+
+@settings(max_examples=100)
+@given(arrays(st.sampled_from(["u1", "u2", "i4", "f4"]), st.tuples(*[st.integers(1, 9)] * 2, st.integers(1, 4))))
+def test_any_small_image_is_a_maze_and_can_be_cleaned(values):
+    cells, *marks = read_painted(Pixels(values := values[..., 0] if values.shape[2] == 1 else values))
+    assert all(cells[mark[::-1]] for mark in marks if mark)
+    run = cla_tui.load("denoise", image=values, seed=1)
+    run.step(2)
+    assert (run.answer.shape, run.answer.dtype) == (values.shape, values.dtype)
