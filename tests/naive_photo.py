@@ -56,9 +56,6 @@ def specks(windows):
     if not (3 * pepper > salt and 3 * salt > pepper):
         pepper, salt = pepper if is_pepper else 0, salt if is_salt else 0
     strays = outside([(own, ring) for own, ring in pairs if pepper + salt < 0.05 or not {0, 65535} & set(ring)], 0)
-    if 0.001 < strays < 0.02 and pepper + salt < 0.02:
-        wide = [(w[2][2], sorted(w[y][x] for y, x in SQUARE if (y, x) != (2, 2))) for w in windows]
-        strays = min(strays, 2 * outside(wide, 6))
     return pepper, salt, strays if strays > 0.001 else 0
 
 
@@ -104,6 +101,9 @@ def guess(planes):
         is_sure = is_white(plain, side)
     else:
         is_sure = strength((np.array(channels[0]) - channels[1]).tolist()) > 0.85 * grain
+    wide = [(w[2][2], sorted(w[y][x] for y, x in SQUARE if (y, x) != (2, 2))) for w in windows]
+    if not is_sure and strays < 0.02 and pepper + salt < 0.02 and outside(wide, 6) <= 0.0005:
+        strays = 0
     return pepper, salt, strays, grain if is_sure else 0
 
 

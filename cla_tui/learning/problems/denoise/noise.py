@@ -101,10 +101,6 @@ def _speck_shares(windows: Array) -> tuple[float, float, float]:
     # A ring made wholly of salt would make a sound center look stray.
     fair = (ring[:, 0] > 0) & (ring[:, -1] < TOP) | (pepper + salt < 0.05)
     strays = _stray_share(own[fair], ring[fair])
-    if (
-        strays > _RARE and max(strays, pepper + salt) < 0.02
-    ):  # unlike dots in print, noise varies and strikes calm areas too
-        strays = min(strays, 2 * _stray_share(own, np.delete(windows.reshape(-1, 25), 12, axis=1), _FEW))
     return pepper, salt, strays * (strays > _RARE)
 
 
@@ -115,7 +111,14 @@ def guess_noise(codes: Array) -> Noise:
     sample = sliding_window_view(codes, (5, 5), (1, 2))[:, ::step, ::step]
     windows = sample.reshape(len(codes), -1, 5, 5).astype(np.int64)
     specks = Noise(*(share * (share * pixels > _FEW) for share in _speck_shares(windows.reshape(-1, 5, 5))))
-    return specks._replace(grain=_added_grain(windows, sqrt(pixels), specks))
+    if grain := _added_grain(windows, sqrt(pixels), specks):
+        return specks._replace(grain=grain)
+    if specks.strays and max(specks.strays, specks.pepper + specks.salt) < 0.02:
+        # Unlike the dots of small print, rare noise has many values, and strikes wide calm areas too.
+        cells = windows.reshape(-1, 25)
+        if 2 * _stray_share(cells[:, 12], np.delete(cells, 12, axis=1), _FEW) <= _RARE:
+            return specks._replace(strays=0.0)
+    return specks
 
 
 def tolerance_table(noise: Noise) -> Array:
