@@ -11,7 +11,8 @@ from scipy.ndimage import median_filter
 import cla_tui
 from tests.benchmarks.timing import best_seconds, row, table
 
-# The constants were tuned on camera, astronaut, coffee, grass, page, moon, coins, hubble_deep_field and cell.
+# The constants were tuned on camera, astronaut, coffee, grass, page, moon, coins, hubble_deep_field and cell,
+# and on seven photos that other libraries ship.
 HELD_OUT = {
     "gray": ("brick.png", "gravel.png", "text.png", "clock_motion.png", "microaneurysms.png"),
     "color": ("chelsea.png", "rocket.jpg", "ihc.png", "motorcycle_left.png", "retina.jpg"),
@@ -27,6 +28,11 @@ def read(name, most=800):
     photo = np.asarray(Image.open(files("skimage") / "data" / name))
     top, left = (max(side - most, 0) // 2 for side in photo.shape[:2])
     return photo[top : top + most, left : left + most]
+
+
+def crop(photo, side, rng):
+    top, left = (rng.integers(length - side + 1) for length in photo.shape[:2])
+    return photo[top : top + side, left : left + side]
 
 
 def spoil(photo, kind, level, seed=0):
@@ -64,6 +70,11 @@ def photos():
             row(label.format(level), *(f"{gain:+.1f}" for gain in figures))
     unchanged = [np.array_equal(cleaned(clean), clean) for group in groups for clean in group]
     print(f"\nClean photos that come back unchanged: {sum(unchanged)} of {len(unchanged)}.")
+    rng = np.random.default_rng(0)
+    for side in (32, 64, 100):
+        crops = [crop(clean, side, rng) for group in groups for clean in group for _ in range(30)]
+        harmed = sum(psnr(cleaned(clean), clean) < 40 for clean in crops)
+        print(f"Clean {side}x{side} crops that fall under 40 dB: {harmed} of {len(crops)}.")
 
 
 def large_photo():
