@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from cla_tui.core.panels import BLANK, FAILED, PASSED, Case
+from cla_tui.core.panels import Case
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import space_time
 from cla_tui.evolving.given_starts import typed_start
-from cla_tui.evolving.tasks.task import Task
+from cla_tui.evolving.tasks.task import ENDLESS, Cases, Task
+from cla_tui.evolving.verdicts import settling_tick, verdict
 from cla_tui.kernels.randomness import Purpose, stream, substream
 
 KEPT_TICKS = 512
@@ -45,41 +46,33 @@ class CasePlayer:
         start = typed_start(text, self._task.space, substream(self._key, -self.number))
         if not self.cases[-1][0].verdict:
             self.cases.pop()
-        self._begin(start, " (yours)")
+        self._begin(self._task.given(start[None]), " (yours)")
 
     def _begin_random(self) -> None:
-        self._begin(self._task.starts(self._key, self.number + 1, 1 << 62)[0], "")
+        starts, answers = self._task.cases(self._key, self.number + 1, ENDLESS)
+        self._begin(Cases(starts[:1], answers[:1]), "")
 
-    def _begin(self, start: Array, whose: str) -> None:
-        case, tables = Case(self._task.question(start) + whose, start[None]), self._tables().copy()
+    def _begin(self, given: Cases, whose: str) -> None:
+        case, tables = Case(self._task.question(given.starts[0]) + whose, given.starts), self._tables().copy()
         self.cases.append((case, tables))
         self.number, self.tick = self.number + 1, 0
-        self._coming = self._play(case, tables)
+        self._coming = self._play(case, given, tables)
 
-    def _play(self, case: Case, tables: Array) -> Iterator[Case]:
+    def _play(self, case: Case, given: Cases, tables: Array) -> Iterator[Case]:
         """The case after each further tick. The last has the verdict."""
-        start, rows, end, settled = case.rows[0], case.rows, self._task.ticks, None
+        rows, end, settled = case.rows, self._task.ticks, None
         while self.tick < end:
             known = min(len(rows), KEPT_TICKS)
             rows = np.concatenate([rows[-known:], space_time(tables, rows[-1], _TICKS_AT_ONCE)[1:]])
             for last in range(known, len(rows)):
                 self.tick += 1
-                for period in (1, 2):
-                    if settled is None and period <= last and np.array_equal(rows[last], rows[last - period]):
-                        settled = self.tick - period
-                        end = min(end, settled + _SETTLED_TICKS)
+                recent = rows[max(last - 2, 0) : last + 1]
+                if settled is None and (at := settling_tick(recent)) is not None:
+                    settled = self.tick - (len(recent) - 1) + at
+                    end = min(end, settled + _SETTLED_TICKS)
                 case = replace(case, rows=rows[: last + 1])
                 if self.tick == end:
                     break
                 yield case
-        verdict, outcome = self._verdict(tables, start, case.rows[-1], settled)
-        yield replace(case, verdict=verdict, outcome=outcome)
-
-    def _verdict(self, tables: Array, start: Array, last: Array, settled: int | None) -> tuple[str, int]:
-        is_solved = self._task.solves(tables, start)
-        if is_solved is None:
-            return "a tie has no answer", BLANK
-        if is_solved:
-            return f"solved at tick {self.tick if settled is None else settled}", PASSED
-        ending = "out of time" if settled is None else f"stuck at tick {settled}"
-        return ", ".join(filter(None, (ending, self._task.shortfall(start, last)))), FAILED
+        words, outcome = verdict(self._task, tables, given, settled)
+        yield replace(case, verdict=words, outcome=outcome)

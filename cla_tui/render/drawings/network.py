@@ -12,7 +12,7 @@ from cla_tui.render.drawings.drawing import Drawing
 
 _DOTS = np.array([2, 4])  # in a character, across and down
 _BRAILLE, _DOT_BITS = 0x2800, np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
-_FULLEST = 0.3  # the share of all dots that lines may take and still be read
+_FULLEST = 0.4  # the share of all dots that lines may take and still be read
 _MOST_EDGES = 20_000
 _MOST_NODES = 100_000
 _LARGEST_ZOOM = 256
