@@ -71,6 +71,8 @@ def main() -> NoReturn:
         if getattr(sys, name) is None:  # the shell closed it
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    if sys.argv[1:2] and sys.argv[1] in COMMANDS:  # the app needs its collections short instead
+        gc.set_threshold(100_000)  # numba makes many objects and little garbage
     status = execute(sys.argv[1:])
     gc.freeze()  # collecting numba's objects one by one would only delay the exit
     sys.exit(status)
