@@ -140,9 +140,9 @@ def conclude_kernel(radius: int) -> Callable[[Population, int, Array], None]:
         """Once the offspring have their points: make them the rules, keep the records, and breed."""
         earned, tags, shades = 0.0, ring.tags[generation % REMEMBERED], ring.shades[generation % REMEMBERED]
         for cell in range(len(ring.points)):
-            earned += ring.points[cell]
             shades[cell] = max(ring.points[cell] / ring.most_points - PALEST, 0) / (1 - PALEST) * (SHADES - 1) + 0.5
-            tag = 0
+        for cell in range(len(ring.points)):  # apart from the divisions, which can then be vectorized
+            earned, tag = earned + ring.points[cell], 0
             for word in range(words):
                 entries = ring.words[RULES, cell, word] = ring.words[OFFSPRING, cell, word]
                 tag = _compiled_tag(entries, tag)

@@ -49,13 +49,18 @@ def write_few(tables: Array, few: FewCases) -> None:
 
 @inlined
 def _gather(row: Array, states: Array, groups: int) -> None:
+    """Two groups at a time, since they share a word of the row. A spare last one is stored and overwritten."""
     for stretch in range(len(states) // groups):
-        for group in range(groups):
-            bits, place, cases = splat(np.uint32(0)), splat(np.uint32(1)), 1 << lane_numbers() + group % 2 * LANES
+        for word in range((groups + 1) // 2):
+            lower = upper = splat(np.uint32(0))
+            place = splat(np.uint32(1))
             for cell in range(32 * stretch, min(32 * stretch + 32, len(row))):
-                bits = where(cases & row[np.uint64(cell), group // 2] != 0, bits | place, bits)
+                cases = splat(row[np.uint64(cell), np.uint64(word)])
+                lower = where(cases & 1 << lane_numbers() != 0, lower | place, lower)
+                upper = where(cases & 1 << lane_numbers() + LANES != 0, upper | place, upper)
                 place += place
-            store(states, stretch * groups + group, bits)
+            store(states, stretch * groups + min(2 * word + 1, groups - 1), upper)
+            store(states, stretch * groups + 2 * word, lower)
 
 
 @inlined
@@ -64,7 +69,7 @@ def _scatter(states: Array, halves: Array, groups: int) -> None:
         for group in range(groups):
             bits, place = load(states, stretch * groups + group), splat(np.uint32(1))
             for cell in range(32 * stretch, min(32 * stretch + 32, len(halves))):
-                halves[np.uint64(cell), group] = pack(bits & place != 0)
+                halves[np.uint64(cell), np.uint64(group)] = pack(bits & place != 0)
                 place += place
 
 

@@ -64,5 +64,5 @@ def deal_by_ones(workspace: ScoringWorkspace, key: int, count: int) -> None:
         for group in range(groups):
             ones, draws = load(unplaced, group), random_high_bits(key, first + group * LANES) >> 8
             is_one = convert(convert(draws, np.int32), np.float32) * left < ones
-            row[cell, group] = pack(is_one)
+            row[np.uint64(cell), np.uint64(group)] = pack(is_one)
             store(unplaced, group, where(is_one, ones - 1, ones))

@@ -9,7 +9,7 @@ from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import BLOCK, new_rows, new_scratch
 from cla_tui.evolving.space import Space
 from cla_tui.kernels.jit import inlined
-from cla_tui.kernels.simd import LANES, aligned_zeros
+from cla_tui.kernels.simd import LANES, aligned_zeros, lane_numbers, splat, store, where
 
 COUNTED, SOLVED = range(2)
 """The rows of `ScoringWorkspace.flags`."""
@@ -61,5 +61,9 @@ def new_workspace(space: Space, ticks: int, last_tick: int, answer_rows: int, po
 
 @inlined
 def count_first(flags: Array, count: int) -> None:
-    for word in range(LANES):
-        flags[COUNTED, word] = (1 << min(max(count - 32 * word, 0), 32)) - 1
+    whole, none = splat(np.uint32(count // 32)), splat(np.uint32(0))
+    store(
+        flags,
+        COUNTED,
+        where(lane_numbers() == whole, (1 << count % 32) - 1, where(lane_numbers() < whole, ~none, none)),
+    )
