@@ -13,7 +13,6 @@ from cla_tui.cli.delivery import Delivery
 from cla_tui.cli.options import Parser, overrides
 from cla_tui.core.abilities import Evaluation
 from cla_tui.core.metrics import percent
-from cla_tui.core.parallel import JOBS
 from cla_tui.core.parameters import TEST_CASES
 from cla_tui.evolving.evaluation.exact import MAX_CELLS, ExactEvaluation
 from cla_tui.runs.opened_rules import OpenedAutomaton, evaluations, open_evaluation
@@ -24,7 +23,7 @@ def configure(parser: Parser) -> None:
     parser.add_rules()
     parser.add_checked("--test-cases", TEST_CASES, "N", "fresh starts to test on (default 100,000)")
     parser.add_flag("--exact", f"run every start, for up to {MAX_CELLS} cells")
-    parser.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
+    parser.add_jobs()
     parser.add_flag("--json", "print the result as JSON")
 
 

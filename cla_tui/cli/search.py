@@ -10,7 +10,6 @@ from cla_tui import exports
 from cla_tui.cli import output
 from cla_tui.cli.delivery import Delivery, NothingToWriteError, Output
 from cla_tui.cli.options import Parser, check_outputs, overrides
-from cla_tui.core.parallel import JOBS
 from cla_tui.evolving.algorithms.search import ROUNDS, SECONDS, Found, check_length
 from cla_tui.runs.opened_rules import OpenedSearch, open_search
 
@@ -19,7 +18,7 @@ def configure(parser: Parser) -> None:
     parser.add_source()
     parser.add_checked("--seconds", SECONDS, "S", "how long to search (default 20)")
     parser.add_checked("--rounds", ROUNDS, "N", "search for this many rounds instead")
-    parser.add_checked("--jobs", JOBS, "N", "cores to use (default: all)")
+    parser.add_jobs()
     parser.add_flag("--json", "print the result as JSON")
     parser.add_argument("--output", metavar="F", help="write the rules as text")
 

@@ -221,7 +221,3 @@ def respelled_from_version_1(text: str) -> str:
 
 def spell_bits(row: Array) -> str:
     return (row + ord("0")).astype(np.uint8).tobytes().decode()
-
-
-def read_bits(text: str) -> Array:
-    return np.frombuffer(text.encode(), np.uint8) - np.uint8(ord("0"))

@@ -139,7 +139,7 @@ def test_trace_gives_the_apps_question_and_verdict(cli):
         view.try_start(start)
         view.next_case()
         case, out = view.content("diagram").cases[-1], cli(f"trace density --rules 232 --start {start}").out
-        assert out.splitlines()[-2] == f"{word}{case.verdict} ({case.question.removeprefix('yours: ')})"
+        assert out.splitlines()[-2] == f"{word}{case.verdict} ({case.question.removesuffix(' (yours)')})"
 
 
 def test_particles_keep_their_states_and_domains_become_dots(cli):

@@ -132,11 +132,20 @@ def test_no_two_rules_share_a_color():
         assert pairs == {(row[0], row[1][0]) for row in view.content("census").rows if row[0] >= 0}
 
 
+@pytest.mark.parametrize(("preset", "y", "side"), [("density", 0, "right"), ("density-2d", 2, "E")])
+def test_the_inspector_compares_a_cell_with_its_neighbors(preset, y, side):
+    run = cla_tui.load(preset, seed=1)
+    run.step(3)
+    text, fitness = "\n".join(run.view().inspect(4, y, None).lines), run.model.population.points / run.params["cases"]
+    assert f"Fitness {fitness[15 * y + 4]:.1%}" in text
+    assert f"{side} {fitness[15 * y + 5]:.1%}" in text
+
+
 def test_the_view_plays_a_users_start_to_its_verdict():
     view = cla_tui.load("density-2d", rules=MAJORITY, cells=3, rows=3, steps=0).view()
     view.try_start("110 111 111")
     view.next_case()
-    assert view.content("states").legend[0].label == "yours: 8 of 9 are 1: want all 1"
+    assert view.content("states").legend[0].label == "8 of 9 are 1: want all 1 (yours)"
     assert view.remark("states") == "solved at tick 1"
     assert view.content("states").read(np.arange(3), np.arange(3)).all()
     assert "= 11111 → 1" in view.inspect(2, 1, None).lines[0]

@@ -132,8 +132,3 @@ class Task(ABC):
     def question(self, start: Array) -> str:
         """What a case asks, in a few words."""
         return f"{int(start.sum())} of {self.cells} are 1"
-
-    def shortfall(self, start: Array, last: Array) -> str:
-        """How the last row of a failed case falls short, in a few words."""
-        answer = self.given(start[None]).answers[0]
-        return f"{np.count_nonzero(last != answer)} wrong" if answer.size else ""

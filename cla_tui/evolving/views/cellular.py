@@ -4,19 +4,23 @@ from functools import partial
 
 import numpy as np
 
-from cla_tui.core.metrics import percent
 from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend, Ramp
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Panel, Reference
 from cla_tui.evolving.algorithms.cellular import PALEST, REMEMBERED, SHADES
 from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.evaluation.sampling import best_uniform_rule
-from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters
 from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, diagram_panel
 from cla_tui.evolving.views.rule_colors import tags_of
+from cla_tui.evolving.views.selection import cell_fate, result_notes
 
 _RECENT = 48  # generations whose rules compete for a color
+
+
+def _compared(own: str, around: list[str]) -> list[str]:
+    radius = len(around) // 2
+    return [f"Fitness {own}, left {' '.join(around[:radius])}, right {' '.join(around[radius:])}"]
 
 
 class CellularView(PlaybackView[CellularRing]):
@@ -77,27 +81,7 @@ class CellularView(PlaybackView[CellularRing]):
         return [Reference(f"{best[0]} alone", best[1])] if best else []
 
     def notes(self) -> list[str]:
-        ring = self.model
-        if ring.step < ring.params.steps:
-            return []
-        return [self.test_note("Painted" if ring.painted.any() else f"Kept generation {ring.kept_step():,}")]
+        return result_notes(self.model, self.test_note)
 
     def fate(self, cell: int) -> list[str]:
-        ring, population, radius = self.model, self.model.population, self.model.params.radius
-        if ring.painted[cell]:
-            return ["Painted. The next generation scores it."]
-        if not ring.step:
-            return []
-        if not np.array_equal(ring.shown(), population.rules):
-            return [f"From generation {ring.kept_step():,}, the best."]
-        fitness = (
-            population.points.take(np.arange(cell - radius, cell + radius + 1), mode="wrap") / population.most_points
-        )
-        left, right = (" ".join(map(percent, side)) for side in (fitness[:radius], fitness[radius + 1 :]))
-        fitter = int((fitness > fitness[radius]).sum())
-        fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
-        return [
-            f"Fitness {percent(fitness[radius])}, left {left}, right {right}",
-            f"{fitter or 'None'} fitter, so it {fate}",
-            f"Next generation: rule {Rules.from_tables(population.offspring[cell : cell + 1])}",
-        ]
+        return cell_fate(self.model, cell, _compared)

@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from cla_tui.core.lessons import read_lesson
-from cla_tui.core.metrics import percent
 from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend, Ramp
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Later, Panel, at_once
@@ -15,16 +14,20 @@ from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters, task_class
 from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, R
+from cla_tui.evolving.views.selection import cell_fate, result_notes
 from cla_tui.evolving.views.torus_colors import TorusColors
 from cla_tui.evolving.views.torus_player import TorusPlayer
 
 _STATES = Key((0,), "0"), Key((1,), "1")
 _FRAMES_A_TICK = 4  # or a whole map would blink too fast to follow
-_SIDES = "N", "W", "E", "S"
 
 
 def _maps(params: RingParameters, **titles: str) -> tuple[Panel, ...]:
     return tuple(Panel(name, title, "", Form.PICTURE, params.cells, params.rows) for name, title in titles.items())
+
+
+def _compared(own: str, around: list[str]) -> list[str]:
+    return [f"Fitness {own}, and around it:", " ".join(map(" ".join, zip("NWES", around, strict=True)))]
 
 
 class TorusView(PlaybackView[R]):
@@ -127,13 +130,11 @@ class CellularTorusView(TorusView[CellularRing]):
         if self._calls % _FRAMES_A_TICK == 0:
             super().tick()
 
-    def _fitness(self) -> Array:
-        return self.model.population.points / self.model.population.most_points
-
     def content(self, panel: str) -> Content | None:
         if panel != "fitness":
             return super().content(panel)
-        levels = np.rint(np.maximum(self._fitness() - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
+        fitness = self.model.population.points / self.model.population.most_points
+        levels = np.rint(np.maximum(fitness - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
         return self._map(Kind.AMOUNT, levels, (Ramp(f"≤{PALEST:.0%}", tuple(range(0, LEVELS, 3)), "100%"),))
 
     def remark(self, panel: str) -> str:
@@ -143,25 +144,7 @@ class CellularTorusView(TorusView[CellularRing]):
         return super().remark(panel)
 
     def notes(self) -> list[str]:
-        ring = self.model
-        if ring.step < ring.params.steps:
-            return []
-        return [self.test_note("Painted" if ring.painted.any() else f"Kept generation {ring.kept_step():,}")]
+        return result_notes(self.model, self.test_note)
 
     def fate(self, cell: int) -> list[str]:
-        ring = self.model
-        if ring.painted[cell]:
-            return ["Painted. The next generation scores it."]
-        if not ring.step:
-            return []
-        if not np.array_equal(ring.shown(), ring.population.rules):
-            return [f"From generation {ring.kept_step():,}, the best."]
-        own, around = self._fitness()[cell], self._fitness()[ring.population.neighbors[cell]]
-        fitter = int((around > own).sum())
-        fate = ("kept its rule", "copied that one's rule", "crossed two rules")[min(fitter, 2)]
-        return [
-            f"Fitness {percent(own)}, and around it:",
-            " ".join(f"{side} {percent(fitness)}" for side, fitness in zip(_SIDES, around, strict=True)),
-            f"{fitter or 'None'} fitter, so it {fate}",
-            f"Next: rule {Rules.from_tables(ring.population.offspring[cell : cell + 1])}",
-        ]
+        return cell_fate(self.model, cell, _compared)

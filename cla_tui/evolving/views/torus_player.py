@@ -32,7 +32,7 @@ class TorusPlayer:
         tables, self.generation = self._shown()
         self._case, self._tables, self._pause = case, tables.copy(), _PAUSE_TICKS
         self._recent = case.starts  # the last three frames, which tell whether it has settled
-        self.start, self.question = case.starts[0], whose + self._task.question(case.starts[0])
+        self.start, self.question = case.starts[0], self._task.question(case.starts[0]) + whose
         self.number, self.tick, self.verdict, self.outcome = self.number + 1, 0, "", BLANK
 
     @property
@@ -63,4 +63,4 @@ class TorusPlayer:
 
     def try_start(self, text: str) -> None:
         start = typed_start(text, self._task.space, substream(self._key, -self.number))
-        self._begin(self._task.given(start[None]), "yours: ")
+        self._begin(self._task.given(start[None]), " (yours)")
