@@ -44,7 +44,8 @@ def build_chart(session: Session, points: int, background: Background, *, with_b
     if not (points and (wanted := charted(session))):
         return None
     edited = session.edited
-    end = round_up(max(session.step, _SHORTEST_AXIS, *(run.timeline.history.last_step for run in session.runs)))
+    shortest = min(_SHORTEST_AXIS, edited.model.params.steps) if edited.view.stops_at_steps else _SHORTEST_AXIS
+    end = round_up(max(session.step, shortest, *(run.timeline.history.last_step for run in session.runs)))
 
     def curve(label: str, role: Role, series: Series, column: int, metric: Metric) -> Curve:
         last = int(series.steps[-1]) if len(series.steps) else 0
