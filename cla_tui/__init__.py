@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from cla_tui.api import Parameter, Run, evaluate, load, search, sweep, trace
 
 __all__ = ["InputError", "Parameter", "Run", "evaluate", "load", "search", "sweep", "trace"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
