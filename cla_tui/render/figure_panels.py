@@ -124,7 +124,8 @@ def _draw_table(axes: Any, table: Table) -> None:
     axes.set(xlim=(0, 1), ylim=(_MOST_ROWS - 0.5, -0.5))
     axes.set_axis_off()
     colors = paper_pixels(np.array([row.code for row in rows], int), table.kind) / 255
-    axes.scatter([0.03] * len(rows), range(len(rows)), s=50, c=colors, marker="s", edgecolors="0.4", linewidths=0.5)
+    sizes = [50 * (row.code != BLANK) for row in rows]
+    axes.scatter([0.03] * len(rows), range(len(rows)), s=sizes, c=colors, marker="s", edgecolors="0.4", linewidths=0.5)
     for place, row in enumerate(rows):
         first, *others = (word.strip() for word in row.words)
         words = "  ".join([first, *others[:-1]]).strip()
