@@ -11,14 +11,18 @@ import pytest
 import cla_tui
 from cla_tui.core.parameters import Whole, parameter
 from cla_tui.learning.problems.consensus import Consensus
+from cla_tui.learning.schemes import SCHEMES
+from cla_tui.registry import PROBLEMS
 from cla_tui.runs.run import Run
 from cla_tui.runs.settings import Setting
+from cla_tui.runs.sources import new_recipe
 from cla_tui.runs.storage import migrations
 from cla_tui.runs.storage.saved import SavedRun, read_saved
 from cla_tui.runs.sweeps.plan import plan
 from cla_tui.runs.sweeps.stamps import stamp
 from tests.conftest import ROOT
-from tests.samples import edited, read_rows, state
+from tests.fixtures import make
+from tests.samples import PRESETS, edited, read_rows, state
 
 FIXTURES = ROOT / "tests" / "fixtures"
 SWEEPS = {
@@ -52,6 +56,21 @@ def test_files_of_every_format_version_open_and_replay_to_their_stored_state(pat
     assert stored.steps > 0
     assert state(replayed) == state(stored)
     np.testing.assert_equal(replayed.history, stored.history)
+
+
+def test_the_current_version_has_a_fixture_for_each_presets_model_and_for_each_scheme():
+    paths = FIXTURES.glob(f"version-{migrations.current_version()}-*.npz")
+    recipes = [cla_tui.load(path, **own_code(path)).timeline.recipe for path in paths]
+    assert {recipe.model for recipe in recipes} >= {new_recipe(preset).model for preset in PRESETS}
+    assert {recipe.params.problem for recipe in recipes} >= set(PROBLEMS)
+    assert {recipe.values().get("scheme") for recipe in recipes} >= set(SCHEMES)
+
+
+def test_a_sweep_of_version_2_goes_on():
+    whole = (FIXTURES / "version-2-sweep.csv").read_text()
+    Path("a.csv").write_text("".join(whole.splitlines(keepends=True)[:2]))
+    cla_tui.sweep("consensus", output="a.csv", **make.SWEEP)
+    assert Path("a.csv").read_text() == whole
 
 
 @pytest.mark.parametrize(
