@@ -14,6 +14,7 @@ from cla_tui.render.colors import DEFAULT, TRUE_COLOR
 
 RESET = "\x1b[m"
 _UNKNOWN = -1
+_MANY_CELLS = 64
 _BRIDGED = 2  # drawing this many unchanged cells again costs no more than jumping over them
 
 
@@ -27,10 +28,10 @@ def sgr(color: int, base: int) -> str:
     return str(base + 9) if color == DEFAULT else f"{base + 8};5;{color}"
 
 
-def _draw(runs: list[tuple[str, list[int]]]) -> str:
-    """Each run is a move of the cursor, and the cells from there on."""
-    foreground = background = last = _UNKNOWN
-    parts, glyph = [], ""
+def _draw(runs: list[tuple[str, list[int]]], background: int = _UNKNOWN) -> str:
+    """Each run is a move of the cursor, and the cells from there on. It begins by setting any `background`."""
+    foreground = last = _UNKNOWN
+    parts, glyph = [] if background == _UNKNOWN else [f"\x1b[{sgr(background, 40)}m"], ""
     for move, cells in runs:
         parts.append(move)
         for packed in cells:
@@ -38,7 +39,8 @@ def _draw(runs: list[tuple[str, list[int]]]) -> str:
                 last, (glyph, ink, paper) = packed, split(packed)
                 if glyph == "▀":
                     if ink == paper:
-                        glyph, paper = ("█", background) if ink == foreground != background else (" ", paper)
+                        takes_pen = ink != background and (ink == foreground or foreground == _UNKNOWN != background)
+                        glyph, paper = ("█", background) if takes_pen else (" ", paper)
                     elif ink == background or paper == foreground:
                         glyph, ink, paper = "▄", paper, ink
                 if ink != foreground and glyph != " ":
@@ -50,6 +52,14 @@ def _draw(runs: list[tuple[str, list[int]]]) -> str:
                 background = paper
             parts.append(glyph)
     return "".join(parts) + RESET
+
+
+def _commonest_solid(cells: Array) -> int:
+    """A space takes one byte and a block three, so the color that fills most cells should be the background."""
+    if len(cells) < _MANY_CELLS:
+        return _UNKNOWN
+    solids = [ink for _, ink, paper in map(split, cells[:: len(cells) // _MANY_CELLS].tolist()) if ink == paper]
+    return max(set(solids), key=solids.count, default=_UNKNOWN)
 
 
 def encoded_row(cells: Array) -> str:
@@ -70,4 +80,4 @@ def encoded_changes(old: Array | None, new: Array, left: int, top: int) -> str:
         move = f"\x1b[{first - cursor[1]}C" if row == cursor[0] else f"\x1b[{top + row + 1};{left + first + 1}H"
         runs.append((move, lines[row][first : last + 1]))
         cursor = row, last + 1
-    return _draw(runs)
+    return _draw(runs, _commonest_solid(new[changed]))
