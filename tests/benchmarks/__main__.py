@@ -17,6 +17,7 @@ names = sys.argv[1:] or ["kernels"]
 if unknown := set(names) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark {unknown.pop()}. Use {', '.join(BENCHMARKS)}.")
 os.environ["PYTHONPATH"] = os.getcwd()  # noqa: PTH109
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ["XDG_STATE_HOME"] = folder
