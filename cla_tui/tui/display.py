@@ -26,6 +26,7 @@ class Display:
         self.board, self.composition, self.controls = Board(abilities), Composition(abilities), Controls()
         self.message, self._is_error = "", False
         self._frame, self._sizes = worker.latest.frame, PanelSizes()
+        self._was_paused = worker.latest.paused
         self._asked_for = 0, False  # the command that last paused or resumed, and which it did
 
     @property
@@ -53,6 +54,8 @@ class Display:
             controls.parameter = keys[0]
         if controls.active not in (names := panel_names(snapshot)):
             controls.active = names[0]
+        if self.is_paused != self._was_paused:
+            self._show_pause(snapshot)
         changes = self.board.show(self._parts(snapshot, *self.board.app.size))
         data = replace(
             self._abilities, saves_bytes=self._abilities.colors == "truecolor" and self._scheduler.is_short_of_bytes()
@@ -60,17 +63,29 @@ class Display:
         if (sizes := self.composition.sizes(controls, data)) != self._sizes:
             self._sizes = sizes
             self._worker.send(lambda controller: setattr(controller, "sizes", sizes))
+        self._write(changes, is_frame=snapshot.frame is not self._frame)
+        self._frame = snapshot.frame
+
+    def _write(self, changes: str | None, *, is_frame: bool) -> None:
         if changes is None or not (self._scheduler.terminal and self.board.screen.is_active):
             self.board.refresh()
             changes = ""
-        self._scheduler.write(changes, is_frame=snapshot.frame is not self._frame)
-        self._frame = snapshot.frame
+        self._scheduler.write(changes, is_frame=is_frame)
+
+    def _show_pause(self, snapshot: Snapshot) -> None:
+        """The status goes out first, since a large frame and its chart take a while to make."""
+        self._was_paused, (region, line) = self.is_paused, self._status(snapshot, self.board.app.size.width)
+        if region in (parts := dict(self.board.parts)):
+            self._write(self.board.show(list((parts | {region: line}).items())), is_frame=False)
+
+    def _status(self, snapshot: Snapshot, width: int) -> Part:
+        return Region(0, 0, width, 1), [bars.status(snapshot, self.is_paused, width, self._abilities)]
 
     def _parts(self, snapshot: Snapshot, width: int, height: int) -> list[Part]:
         if not (body := body_of(width, height)):
             text = "Too small: needs {}x{}, and is best from 80x24. It is {}x{}.".format(*SMALLEST, width, height)
             return [(Region(0, 0, width, height), wrapped([text], width, height, WARNING))]
-        parts: list[Part] = [(Region(0, 0, width, 1), [bars.status(snapshot, self.is_paused, width, self._abilities)])]
+        parts = [self._status(snapshot, width)]
         if snapshot.edited.view.is_playback:  # there is no chart to hold the notes
             body, row = body.split_horizontal(-1)
             parts.append((row, [[Span(" "), *line] for line in wrapped(snapshot.notes, width - 2, 1)]))

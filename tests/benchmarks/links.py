@@ -49,7 +49,11 @@ def latency():
     table("Link and size", "Run", "`space` to `paused`, worst of 5", "Frames a second")
     for label, size, kbit, round_trip, options in LINKS:
         # A grid draws only when it has stepped, so it must step at least as often as it may draw.
-        runs = {"noise": [*NOISE, *["--speed", "30"] * ("--speed" not in options)], "density": ["density"], "sync": ["sync"]}
+        runs = {
+            "noise": [*NOISE, *["--speed", "30"] * ("--speed" not in options)],
+            "density": ["density"],
+            "sync": ["sync"],
+        }
         for name, words in runs.items():
             endless = ["--set", "steps=1000000000"]
             with Terminal(*APP, *words, *endless, *options, size=size, kbit=kbit, round_trip=round_trip) as terminal:

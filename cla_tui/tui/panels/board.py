@@ -48,13 +48,13 @@ class Board(Widget):
     def __init__(self, abilities: TerminalAbilities) -> None:
         super().__init__()
         self._abilities = abilities
-        self._parts: Sequence[Part] = ()
+        self.parts: Sequence[Part] = ()
         self._rows: dict[int, Strip] = {}
 
     def show(self, parts: Sequence[Part]) -> str | None:
         """Parts must not overlap. Gives the bytes that update the terminal, or None if it needs a full repaint."""
-        old, new = dict(self._parts), dict(parts)
-        self._parts, self._rows = parts, {}
+        old, new = dict(self.parts), dict(parts)
+        self.parts, self._rows = parts, {}
         if not (old and new) or Region.from_union(old) != Region.from_union(new):
             return None
         updates = [self._line_changes(region, None, ()) for region in old.keys() - new.keys()]
@@ -80,7 +80,7 @@ class Board(Widget):
         return "".join(updates)
 
     def target_at(self, x: int, y: int) -> Target | None:
-        for region, content in self._parts:
+        for region, content in self.parts:
             if region.contains(x, y) and isinstance(content, Sequence):
                 spans = _placed(content, y - region.y, region.width)
                 return next(span.target for column, span in reversed(spans) if column <= x - region.x)
@@ -101,7 +101,7 @@ class Board(Widget):
 
     def _pieces(self, y: int, width: int) -> Iterator[Array | Line]:
         edge = 0
-        for region, content in sorted(self._parts, key=lambda part: part[0].x):
+        for region, content in sorted(self.parts, key=lambda part: part[0].x):
             if region.y <= y < region.bottom and region.right <= width:
                 yield [Span(" " * (region.x - edge))]
                 if isinstance(content, Sequence):
