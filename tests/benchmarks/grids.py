@@ -9,7 +9,7 @@ from functools import cache, partial
 import cla_tui
 from cla_tui.core.parallel import job_count
 from cla_tui.learning.schemes import SCHEMES
-from cla_tui.runs.presets import preset_names
+from cla_tui.runs.presets import preset_names, preset_values
 from tests.benchmarks import baselines
 from tests.benchmarks.timing import best_seconds, row, table
 from tests.terminal import APP
@@ -77,7 +77,8 @@ def schemes():
 def _cold_seconds(preset):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as cache:
-        command, variables = [*APP, "run", preset, "--steps", "1"], os.environ | {"NUMBA_CACHE_DIR": cache}
+        steps = min(preset_values(preset).get("steps", 1), 1)  # a preset that only tests its rules takes none
+        command, variables = [*APP, "run", preset, "--steps", str(steps)], os.environ | {"NUMBA_CACHE_DIR": cache}
         subprocess.run(command, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

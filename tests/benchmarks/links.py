@@ -38,14 +38,14 @@ def _pauses(terminal):
     return times
 
 
-def _precompile():
+def precompile():
     """Or the app would do it in the middle of a measurement."""
     with subprocess.Popen([sys.executable, "-m", "cla_tui.tui.precompiling"], stdin=subprocess.PIPE) as process:
         process.wait()
 
 
 def latency():
-    _precompile()
+    precompile()
     table("Link and size", "Run", "`space` to `paused`, worst of 5", "Frames a second")
     for label, size, kbit, round_trip, options in LINKS:
         # A grid draws only when it has stepped, so it must step at least as often as it may draw.
@@ -96,7 +96,7 @@ def _quitting(*words, env=(), after):
 
 
 def app():
-    _precompile()
+    precompile()
     table("Measure", "Result")
     pairs = [(_first_frame(*APP), _first_frame(sys.executable, "-c", EMPTY_APP)) for _ in range(9)]
     ours, empty = map(statistics.median, zip(*pairs, strict=True))
