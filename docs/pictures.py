@@ -16,14 +16,14 @@ FOLDER = Path(__file__).parent
 COLUMNS, ROWS, WIDTH, HEIGHT = 120, 36, 8, 16
 FRAME_SECONDS = 0.15
 FITTED = ("--set", "width=38", "--set", "height=36")  # as the app would, were there no seed
-SCENES = (("", 36), ("2", 30), ("pgkl\rd", 36), ("pmap\r", 30))  # keys, and how many frames follow them
+SCENES = (("", 30), ("2", 24), ("pgkl\rd", 30), ("pmap\r", 26))  # keys, and how many frames follow them
 GALLERY = {  # the app's arguments, the step to jump to, and the keys to press there
     "inspector": (("consensus", "--seed", 7, *FITTED), 14, "il"),
     "versus": (("consensus", "--seed", 7, "--set", "width=28", "--set", "height=36", "--versus", "beta=0"), 45, ""),
-    "map": (("map", "--seed", 3), 6, ""),
-    "density": (("density", "--seed", 9), 140, "." * 45),
+    "map": (("map", "--seed", 3), 14, ""),
+    "density": (("density", "--seed", 9), 140, "." * 110),
     "genetic": (("genetic", "--seed", 1), 70, "." * 60),
-    "torus": (("density-2d", "--seed", 1), 100, "." * 3),
+    "torus": (("density-2d", "--seed", 1), 100, "." * 34),
 }
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf", 13)
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
@@ -88,7 +88,12 @@ def record() -> None:
             for _ in range(frames):
                 screens.append([copy.copy(terminal.screen().buffer[row]) for row in range(ROWS)])
                 terminal.wait(FRAME_SECONDS)
-    first, *others = map(as_image, screens)
+    images = list(map(as_image, screens))
+    samples = Image.new("RGB", (COLUMNS * WIDTH, 12 * ROWS * HEIGHT))
+    for number in range(12):
+        samples.paste(images[number * len(images) // 12], (0, number * ROWS * HEIGHT))
+    palette = samples.quantize(method=Image.Quantize.FASTOCTREE)  # with one, a frame holds only what has changed
+    first, *others = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(FOLDER / "demo.gif", save_all=True, append_images=others, duration=1000 * FRAME_SECONDS, loop=0)
 
 
