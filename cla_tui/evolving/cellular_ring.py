@@ -38,9 +38,9 @@ class CellularRing(Ring):
 
     @classmethod
     def view(cls, params: RingParameters, step: int) -> "type[View[Any, Any]]":
-        from cla_tui.evolving.views.cellular import CellularView
+        from cla_tui.evolving.views.cellular import CellularTorusView, CellularView
         from cla_tui.evolving.views.playback import PlaybackView
-        from cla_tui.evolving.views.torus import CellularTorusView, TorusView
+        from cla_tui.evolving.views.torus import TorusView
 
         if params.space.is_torus:
             return CellularTorusView if params.steps or step else TorusView

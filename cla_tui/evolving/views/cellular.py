@@ -1,4 +1,4 @@
-"""A ring that evolves: its rules at work, beside their history and their fitness."""
+"""Cellular programming on a ring or a torus: the rules at work, beside their fitness."""
 
 from functools import partial
 
@@ -14,13 +14,19 @@ from cla_tui.evolving.parameters import RingParameters
 from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, diagram_panel
 from cla_tui.evolving.views.rule_colors import tags_of
 from cla_tui.evolving.views.selection import cell_fate, result_notes
+from cla_tui.evolving.views.torus import TorusView, map_panels
 
 _RECENT = 48  # generations whose rules compete for a color
+_FRAMES_A_TICK = 4  # or a whole map would blink too fast to follow
 
 
-def _compared(own: str, around: list[str]) -> list[str]:
+def _compared_on_ring(own: str, around: list[str]) -> list[str]:
     radius = len(around) // 2
     return [f"Fitness {own}, left {' '.join(around[:radius])}, right {' '.join(around[radius:])}"]
+
+
+def _compared_on_torus(own: str, around: list[str]) -> list[str]:
+    return [f"Fitness {own}, and around it:", " ".join(map(" ".join, zip("NWES", around, strict=True)))]
 
 
 class CellularView(PlaybackView[CellularRing]):
@@ -84,4 +90,43 @@ class CellularView(PlaybackView[CellularRing]):
         return result_notes(self.model, self.test_note)
 
     def fate(self, cell: int) -> list[str]:
-        return cell_fate(self.model, cell, _compared)
+        return cell_fate(self.model, cell, _compared_on_ring)
+
+
+class CellularTorusView(TorusView[CellularRing]):
+    is_playback = False
+    hidden_parameters = ()
+    lessons = "torus_evolution", "torus"
+    _calls = 0
+
+    @classmethod
+    def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
+        return *map_panels(params, states="States", rules="Rules", fitness="Cell fitness", start="Start"), RULE_TABLE
+
+    @classmethod
+    def charted(cls, params: RingParameters) -> tuple[str, ...]:
+        return "fitness", "best"
+
+    def tick(self) -> None:
+        self._calls += 1
+        if self._calls % _FRAMES_A_TICK == 0:
+            super().tick()
+
+    def content(self, panel: str) -> Content | None:
+        if panel != "fitness":
+            return super().content(panel)
+        fitness = self.model.population.points / self.model.population.most_points
+        levels = np.rint(np.maximum(fitness - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
+        return self.map_layer(Kind.AMOUNT, levels, (Ramp(f"≤{PALEST:.0%}", tuple(range(0, LEVELS, 3)), "100%"),))
+
+    def remark(self, panel: str) -> str:
+        ring = self.model
+        if panel in ("rules", "fitness") and ring.step >= ring.params.steps and ring.kept_step() != ring.step:
+            return f"gen {ring.kept_step() if panel == 'rules' else ring.step:,}"
+        return super().remark(panel)
+
+    def notes(self) -> list[str]:
+        return result_notes(self.model, self.test_note)
+
+    def fate(self, cell: int) -> list[str]:
+        return cell_fate(self.model, cell, _compared_on_torus)

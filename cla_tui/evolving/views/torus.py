@@ -3,31 +3,21 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-import numpy as np
-
 from cla_tui.core.lessons import read_lesson
-from cla_tui.core.panels import LEVELS, RARE, Content, Key, Kind, Layer, Legend, Ramp
+from cla_tui.core.panels import RARE, Content, Key, Kind, Layer, Legend
 from cla_tui.core.types import Array
 from cla_tui.core.view import Form, Inspection, Later, Panel, at_once
-from cla_tui.evolving.algorithms.cellular import PALEST
-from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.notation import Rules
 from cla_tui.evolving.parameters import RingParameters, task_class
 from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, R
-from cla_tui.evolving.views.selection import cell_fate, result_notes
 from cla_tui.evolving.views.torus_colors import TorusColors
 from cla_tui.evolving.views.torus_player import TorusPlayer
 
 _STATES = Key((0,), "0"), Key((1,), "1")
-_FRAMES_A_TICK = 4  # or a whole map would blink too fast to follow
 
 
-def _maps(params: RingParameters, **titles: str) -> tuple[Panel, ...]:
+def map_panels(params: RingParameters, **titles: str) -> tuple[Panel, ...]:
     return tuple(Panel(name, title, "", Form.PICTURE, params.cells, params.rows) for name, title in titles.items())
-
-
-def _compared(own: str, around: list[str]) -> list[str]:
-    return [f"Fitness {own}, and around it:", " ".join(map(" ".join, zip("NWES", around, strict=True)))]
 
 
 class TorusView(PlaybackView[R]):
@@ -41,8 +31,8 @@ class TorusView(PlaybackView[R]):
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
         if RULE_TABLE not in super().panels(params):  # one rule in all cells
-            return *_maps(params, states="States", start="Start"), BY_ONES
-        return *_maps(params, states="States", start="Start", rules="Rules"), RULE_TABLE, BY_ONES
+            return *map_panels(params, states="States", start="Start"), BY_ONES
+        return *map_panels(params, states="States", start="Start", rules="Rules"), RULE_TABLE, BY_ONES
 
     @classmethod
     def lesson(cls, params: RingParameters) -> str:
@@ -75,17 +65,17 @@ class TorusView(PlaybackView[R]):
     def setting(self) -> tuple[object, ...]:
         return *super().setting(), self.model.params.rows
 
-    def _map(self, kind: Kind, codes: Array, legend: Legend) -> Layer:
+    def map_layer(self, kind: Kind, codes: Array, legend: Legend) -> Layer:
         return Layer.of(kind, self.model.task.space.shaped(codes), legend)
 
     def content(self, panel: str) -> Content | None:
         if panel == "states":
-            return self._map(Kind.STATES, self._frames.frame, (Key((), self._frames.question), *_STATES))
+            return self.map_layer(Kind.STATES, self._frames.frame, (Key((), self._frames.question), *_STATES))
         if panel == "start":
-            return self._map(Kind.STATES, self._frames.start, _STATES)
+            return self.map_layer(Kind.STATES, self._frames.start, _STATES)
         if panel == "rules":
             colors = self._colors.of_cells(self.model.shown())
-            return self._map(Kind.ACTIONS, colors, (Key((), "a color a rule"), Key((RARE,), "rare")))
+            return self.map_layer(Kind.ACTIONS, colors, (Key((), "a color a rule"), Key((RARE,), "rare")))
         if panel == RULE_TABLE.name:
             return self._colors.table(self.model.shown())
         return super().content(panel)
@@ -109,42 +99,3 @@ class TorusView(PlaybackView[R]):
         around = self._colors.of_cells(tables)[space.square(x, y, 1)]
         title = f"Cell {x},{y}: rule {Rules.from_tables(tables[cell : cell + 1])}"
         return Inspection(title, lines, Layer.of(Kind.ACTIONS, around))
-
-
-class CellularTorusView(TorusView[CellularRing]):
-    is_playback = False
-    hidden_parameters = ()
-    lessons = "torus_evolution", "torus"
-    _calls = 0
-
-    @classmethod
-    def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
-        return *_maps(params, states="States", rules="Rules", fitness="Cell fitness", start="Start"), RULE_TABLE
-
-    @classmethod
-    def charted(cls, params: RingParameters) -> tuple[str, ...]:
-        return "fitness", "best"
-
-    def tick(self) -> None:
-        self._calls += 1
-        if self._calls % _FRAMES_A_TICK == 0:
-            super().tick()
-
-    def content(self, panel: str) -> Content | None:
-        if panel != "fitness":
-            return super().content(panel)
-        fitness = self.model.population.points / self.model.population.most_points
-        levels = np.rint(np.maximum(fitness - PALEST, 0) / (1 - PALEST) * (LEVELS - 1)).astype(int)
-        return self._map(Kind.AMOUNT, levels, (Ramp(f"≤{PALEST:.0%}", tuple(range(0, LEVELS, 3)), "100%"),))
-
-    def remark(self, panel: str) -> str:
-        ring = self.model
-        if panel in ("rules", "fitness") and ring.step >= ring.params.steps and ring.kept_step() != ring.step:
-            return f"gen {ring.kept_step() if panel == 'rules' else ring.step:,}"
-        return super().remark(panel)
-
-    def notes(self) -> list[str]:
-        return result_notes(self.model, self.test_note)
-
-    def fate(self, cell: int) -> list[str]:
-        return cell_fate(self.model, cell, _compared)

@@ -154,6 +154,7 @@ class GraphColoring(Coloring):
 
     @classmethod
     def view(cls, params: ColoringParameters, step: int) -> type[View[Any, Any]]:
-        from cla_tui.learning.problems.coloring.views import GraphColoringView, MapView
+        from cla_tui.learning.problems.coloring.map_view import MapView
+        from cla_tui.learning.problems.coloring.views import GraphColoringView
 
         return MapView if params.has_map else GraphColoringView

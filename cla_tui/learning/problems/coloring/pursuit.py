@@ -139,7 +139,8 @@ class GraphPursuit(GraphColoring):
 
     @classmethod
     def view(cls, params: ColoringParameters, step: int) -> type[View[Any, Any]]:
-        from cla_tui.learning.problems.coloring.views import MapPursuitView, PursuitView
+        from cla_tui.learning.problems.coloring.map_view import MapPursuitView
+        from cla_tui.learning.problems.coloring.pursuit_view import PursuitView
 
         return MapPursuitView if params.has_map else PursuitView
 
