@@ -113,6 +113,11 @@ class View(ABC, Generic[M, P]):
         """The parameters for a generated world whose pictures fit so many cells. Nothing if its size is not free."""
         return {}
 
+    @classmethod
+    def start_question(cls, params: P) -> str:
+        """Asks the user for a start of their own, if the view is `Playing`."""
+        return ""
+
     @abstractmethod
     def content(self, panel: str) -> Content | None:
         """None while it is being worked out."""
@@ -150,10 +155,6 @@ class Playing(Protocol):
 
     def position(self) -> str:
         """Such as `Case 7, tick 76 of 298`."""
-
-    @classmethod
-    def start_question(cls, params: Any) -> str:
-        """Asks the user for a start of their own."""
 
     def try_start(self, text: str) -> None: ...
 

@@ -11,7 +11,8 @@ from cla_tui.evolving.algorithms.cellular import PALEST, REMEMBERED, SHADES
 from cla_tui.evolving.cellular_ring import CellularRing
 from cla_tui.evolving.evaluation.sampling import best_uniform_rule
 from cla_tui.evolving.parameters import RingParameters
-from cla_tui.evolving.views.playback import BY_ONES, RULE_TABLE, PlaybackView, diagram_panel
+from cla_tui.evolving.views.automaton import BY_ONES, RULE_TABLE
+from cla_tui.evolving.views.playback import PlaybackView, diagram_panel
 from cla_tui.evolving.views.rule_colors import tags_of
 from cla_tui.evolving.views.selection import cell_fate, result_notes
 from cla_tui.evolving.views.torus import TorusView, map_panels
@@ -32,6 +33,7 @@ def _compared_on_torus(own: str, around: list[str]) -> list[str]:
 class CellularView(PlaybackView[CellularRing]):
     is_playback = False
     hidden_parameters = ()
+    lessons = "cellular", *PlaybackView.lessons
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
@@ -46,10 +48,6 @@ class CellularView(PlaybackView[CellularRing]):
     @classmethod
     def charted(cls, params: RingParameters) -> tuple[str, ...]:
         return "fitness", "best"
-
-    @classmethod
-    def lesson_names(cls) -> tuple[str, ...]:
-        return "cellular", *super().lesson_names()
 
     def recent_tags(self) -> Array:
         step = self.model.step
@@ -75,9 +73,6 @@ class CellularView(PlaybackView[CellularRing]):
             ramp = Ramp(f"≤{PALEST:.0%}", tuple(levels.tolist()), "100%")
             return self._history(Kind.AMOUNT, population.shades, levels, 1, (ramp,))
         return super().content(panel)
-
-    def remark(self, panel: str) -> str:
-        return f"tick {self._player.tick}/{self.model.params.ticks}" if panel == "diagram" else ""
 
     def references(self) -> list[Reference]:
         # Not before the first generation, which on a cold cache would wait while this compiles.

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from cla_tui.core.lessons import read_lesson
-from cla_tui.core.panels import Content, Diagram, Kind, Layer
+from cla_tui.core.panels import Content, Kind, Layer
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array
 from cla_tui.core.view import Inspection, Later, Panel, Reference, at_once
@@ -17,7 +17,8 @@ from cla_tui.evolving.genetic_ring import GeneticRing
 from cla_tui.evolving.notation import read_rules
 from cla_tui.evolving.parameters import RingParameters
 from cla_tui.evolving.tasks.task import Task
-from cla_tui.evolving.views.playback import BY_ONES, PlaybackView, diagram_panel
+from cla_tui.evolving.views.automaton import BY_ONES, AutomatonView
+from cla_tui.evolving.views.playback import PlaybackView, diagram_panel
 from cla_tui.evolving.views.population import (
     entry_line,
     latest_leap,
@@ -48,7 +49,7 @@ def _lesson(params: RingParameters) -> str:
     return read_lesson("cla_tui.evolving", "genetic", params=params, elite=elite_count(params))
 
 
-def _notes(view: PlaybackView[GeneticRing]) -> list[str]:
+def _notes(view: AutomatonView[GeneticRing]) -> list[str]:
     ring = view.model
     if ring.step >= ring.params.steps:
         return [view.test_note(f"Kept generation {ring.kept_step():,}")]
@@ -62,7 +63,7 @@ class GeneticView(PlaybackView[GeneticRing]):
 
     def __init__(self, model: GeneticRing, later: Later = at_once) -> None:
         super().__init__(model, later)
-        self._filtered, self._leaps = {}, len(model.leaps_so_far())
+        self.shows_particles, self._leaps = True, len(model.leaps_so_far())
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
@@ -85,17 +86,14 @@ class GeneticView(PlaybackView[GeneticRing]):
 
     def toggle_particles(self) -> str:
         """Never refused, since the next rule may have domains."""
-        self._filtered = {} if self._filtered is None else None
+        self.shows_particles = not self.shows_particles
         return ""
 
     def content(self, panel: str) -> Content | None:
         return population_content(self.model, panel) or super().content(panel)
 
-    def _diagram(self, strip: Array | None) -> Diagram:
-        return super()._diagram(None)
-
-    def remark(self, panel: str) -> str:
-        return f"tick {self._player.tick}/{self.model.params.ticks}" if panel == "diagram" else ""
+    def strip(self, tables: Array, tags: Array) -> None:
+        return None
 
     def chart_floor(self) -> float:
         """Once a rule is well on its way, the room is needed to tell it from the records."""
@@ -113,7 +111,7 @@ class GeneticView(PlaybackView[GeneticRing]):
 
     def inspect(self, x: int, y: int, before: Callable[[], GeneticRing]) -> Inspection:
         ring, radius = self.model, self.model.params.radius
-        seen = self._player.cases[-1][0].rows[-1].take(np.arange(x - radius, x + radius + 1), mode="wrap")
+        seen = self.player.cases[-1][0].rows[-1].take(np.arange(x - radius, x + radius + 1), mode="wrap")
         lines = f"Cell {x} {entry_line(ring, seen)}", *standing(ring)
         return Inspection(rule_title(ring), lines, Layer.of(Kind.STATES, seen[None]))
 
@@ -143,6 +141,6 @@ class GeneticTorusView(TorusView[GeneticRing]):
 
     def inspect(self, x: int, y: int, before: Callable[[], GeneticRing]) -> Inspection:
         ring = self.model
-        around = self._frames.frame[ring.task.space.square(x, y, 1)]
+        around = self.player.frame[ring.task.space.square(x, y, 1)]
         lines = f"Cell {x},{y} {entry_line(ring, around[[0, 1, 1, 1, 2], [1, 0, 1, 2, 1]])}", *standing(ring)
         return Inspection(rule_title(ring), lines, Layer.of(Kind.STATES, around))

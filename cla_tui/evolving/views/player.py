@@ -1,4 +1,4 @@
-"""Plays cases one after another, a tick at a time. Each ends with its verdict once it has settled."""
+"""Plays cases on a ring one after another, a tick at a time. Each ends with its verdict once it has settled."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,10 +9,9 @@ import numpy as np
 from cla_tui.core.panels import Case
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import space_time
-from cla_tui.evolving.given_starts import typed_start
-from cla_tui.evolving.tasks.task import ENDLESS, Cases, Task
+from cla_tui.evolving.tasks.task import Cases, Task
 from cla_tui.evolving.verdicts import settling_tick, verdict
-from cla_tui.kernels.randomness import Purpose, stream, substream
+from cla_tui.evolving.views.cases import CaseSource
 
 KEPT_TICKS = 512
 _KEPT_CASES = 16
@@ -21,41 +20,35 @@ _SETTLED_TICKS = 3  # shown once a case repeats itself, so that the eye can tell
 
 
 class CasePlayer:
-    """It has its own random stream, so watching never changes a run. A case keeps the rules that it began with."""
-
     def __init__(self, task: Task, seed: int, tables: Callable[[], Array]) -> None:
-        self._task, self._key, self._tables = task, stream(seed, Purpose.DIAGRAM), tables
+        self._task, self.source, self._tables = task, CaseSource(task, seed), tables
         self.cases: deque[tuple[Case, Array]] = deque(maxlen=_KEPT_CASES)  # each with its rules
-        self.number = self.tick = 0
+        self.tick = 0
         self._coming: Iterator[Case] = iter(())
-        self._begin_random()
+        self._begin(*self.source.drawn())
 
     def advance(self) -> None:
         case, tables = self.cases[-1]
         if not case.verdict:
             self.cases[-1] = next(self._coming), tables
         else:
-            self._begin_random()
+            self._begin(*self.source.drawn())
 
     def finish_case(self) -> None:
         if self.cases[-1][0].verdict:
-            self._begin_random()
+            self._begin(*self.source.drawn())
         self.cases[-1] = deque(self._coming, maxlen=1)[0], self.cases[-1][1]
 
     def try_start(self, text: str) -> None:
-        start = typed_start(text, self._task.space, substream(self._key, -self.number))
+        given, question = self.source.typed(text)
         if not self.cases[-1][0].verdict:
             self.cases.pop()
-        self._begin(self._task.given(start[None]), " (yours)")
+        self._begin(given, question)
 
-    def _begin_random(self) -> None:
-        starts, answers = self._task.cases(self._key, self.number + 1, ENDLESS)
-        self._begin(Cases(starts[:1], answers[:1]), "")
-
-    def _begin(self, given: Cases, whose: str) -> None:
-        case, tables = Case(self._task.question(given.starts[0]) + whose, given.starts), self._tables().copy()
+    def _begin(self, given: Cases, question: str) -> None:
+        case, tables = Case(question, given.starts), self._tables().copy()
         self.cases.append((case, tables))
-        self.number, self.tick = self.number + 1, 0
+        self.tick = 0
         self._coming = self._play(case, given, tables)
 
     def _play(self, case: Case, given: Cases, tables: Array) -> Iterator[Case]:

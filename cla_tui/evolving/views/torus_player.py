@@ -4,36 +4,27 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cla_tui.core.panels import BLANK
 from cla_tui.core.types import Array
 from cla_tui.evolving.engine.ticking import space_time
-from cla_tui.evolving.given_starts import typed_start
-from cla_tui.evolving.tasks.task import ENDLESS, Cases, Task
+from cla_tui.evolving.tasks.task import Cases, Task
 from cla_tui.evolving.verdicts import settling_tick, verdict
-from cla_tui.kernels.randomness import Purpose, stream, substream
+from cla_tui.evolving.views.cases import CaseSource
 
 _PAUSE_TICKS = 10  # to read a verdict in
 
 
 class TorusPlayer:
-    """It has its own random stream, so watching never changes a run. A case keeps the rules that it began with."""
-
     def __init__(self, task: Task, seed: int, shown: Callable[[], tuple[Array, int]]) -> None:
         """`shown` gives the tables at work and their generation."""
-        self._task, self._key, self._shown = task, stream(seed, Purpose.DIAGRAM), shown
-        self.number = 0
-        self._begin_random()
+        self._task, self.source, self._shown = task, CaseSource(task, seed), shown
+        self._begin(*self.source.drawn())
 
-    def _begin_random(self) -> None:
-        starts, answers = self._task.cases(self._key, self.number + 1, ENDLESS)
-        self._begin(Cases(starts[:1], answers[:1]), "")
-
-    def _begin(self, case: Cases, whose: str) -> None:
+    def _begin(self, case: Cases, question: str) -> None:
         tables, self.generation = self._shown()
         self._case, self._tables, self._pause = case, tables.copy(), _PAUSE_TICKS
         self._recent = case.starts  # the last three frames, which tell whether it has settled
-        self.start, self.question = case.starts[0], self._task.question(case.starts[0]) + whose
-        self.number, self.tick, self.verdict, self.outcome = self.number + 1, 0, "", BLANK
+        self.start, self.question = case.starts[0], question
+        self.tick, self.verdict = 0, ""
 
     @property
     def frame(self) -> Array:
@@ -45,7 +36,7 @@ class TorusPlayer:
         elif self._pause:
             self._pause -= 1
         else:
-            self._begin_random()
+            self._begin(*self.source.drawn())
 
     def _play_tick(self) -> None:
         frame = space_time(self._tables, self.frame, 1, self._task.space.height)[1:]
@@ -53,14 +44,13 @@ class TorusPlayer:
         if (settled := settling_tick(self._recent)) is not None:
             settled += self.tick + 1 - len(self._recent)
         if settled is not None or self.tick == self._task.ticks:
-            self.verdict, self.outcome = verdict(self._task, self._tables, self._case, settled)
+            self.verdict, _ = verdict(self._task, self._tables, self._case, settled)
 
     def finish_case(self) -> None:
         if self.verdict:
-            self._begin_random()
+            self._begin(*self.source.drawn())
         while not self.verdict:
             self._play_tick()
 
     def try_start(self, text: str) -> None:
-        start = typed_start(text, self._task.space, substream(self._key, -self.number))
-        self._begin(self._task.given(start[None]), " (yours)")
+        self._begin(*self.source.typed(text))
