@@ -2,10 +2,10 @@
 
 import os
 from functools import lru_cache
-from importlib import import_module
 from typing import Any
 
 from cla_tui.core.errors import InputError, plain
+from cla_tui.core.lazy_imports import imported
 from cla_tui.core.model import Model
 from cla_tui.core.parameters import Change
 from cla_tui.core.types import Files
@@ -21,13 +21,8 @@ def is_own(problem: object) -> bool:
     return isinstance(problem, str | os.PathLike) and str(problem).lower().endswith((".py", "()"))
 
 
-def _imported(place: str) -> type[Model[Any]]:
-    module, name = place.split(":")
-    return getattr(import_module(f"cla_tui.{module}"), name)
-
-
 def model_for(problem: str, files: Files) -> type[Model[Any]]:
-    return _own_model(files["problem"], problem) if is_own(problem) else _imported(PROBLEMS[problem])
+    return _own_model(files["problem"], problem) if is_own(problem) else imported("cla_tui", PROBLEMS[problem])
 
 
 def natural_problem(path: str) -> tuple[str, str]:
@@ -51,6 +46,6 @@ def _own_model(source: bytes, path: str) -> type[Model[Any]]:
             f"{plain(path)} must define either judge(actions, neighbors) for a grid, "
             "or starts(rng, cases, cells) and score(start, last, after) for a ring."
         )
-    model = _imported("learning.problems.own_judge:OwnJudge" if judge else _RING)
+    model = imported("cla_tui", "learning.problems.own_judge:OwnJudge" if judge else _RING)
     own = code.parameters(dir(model.parameters))
     return extended(model, own, Change.STEERS if judge else Change.RESTARTS) if own else model

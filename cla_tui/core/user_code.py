@@ -123,7 +123,7 @@ class UserCode:
             generator = {"rng": np.random.default_rng((params.seed, key()))} if wants_generator else {}
             return np.array(self.get(name)(*arguments(), **own, **generator))
 
-        result = self._checked(name, shape, self._run(name, call), bits=name == "starts")
+        result = self._checked(name, shape, self._run(name, call))
         if (number <= _ALWAYS_CHECKED or number % _CHECK_EVERY == 0) and not np.array_equal(
             result, self._run(name, call)
         ):
@@ -139,10 +139,8 @@ class UserCode:
             )
         return result
 
-    def shares(self, name: str, shape: tuple[int, ...], *arguments: Any, bits: bool) -> Array:
-        return self._checked(name, shape, self._run(name, lambda: np.array(self.get(name)(*arguments))), bits=bits)
-
-    def _checked(self, name: str, shape: tuple[int, ...], result: Array, *, bits: bool) -> Array:
+    def _checked(self, name: str, shape: tuple[int, ...], result: Array) -> Array:
+        bits = name == "starts"
         if result.shape != shape:
             raise self._mistake(name, f"{name} must return an array of shape {shape}, not {result.shape}")
         if result.dtype != bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
-from importlib import import_module
 
 from cla_tui.core.errors import InputError
+from cla_tui.core.lazy_imports import imported
 from cla_tui.core.model import Resolution
 from cla_tui.core.parameters import RATE, Change, Choice, Parameters, Whole, one_two_five, parameter
 from cla_tui.core.types import Files
@@ -50,8 +50,7 @@ class RingParameters(Parameters):
 
 
 def task_class(params: RingParameters) -> type[Task]:
-    module, name = TASKS.get(params.problem, "own:OwnTask").split(":")
-    return getattr(import_module(f"cla_tui.evolving.tasks.{module}"), name)
+    return imported("cla_tui.evolving.tasks", TASKS.get(params.problem, "own:OwnTask"))
 
 
 def resolve(params: RingParameters, files: Files, given: Set[str]) -> Resolution:

@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Set
-from importlib import import_module
 
 from cla_tui.core.abilities import Evaluation
+from cla_tui.core.lazy_imports import imported
 from cla_tui.core.model import Model, Resolution
 from cla_tui.core.progress import Progress
 from cla_tui.core.types import Array, Files
@@ -36,8 +36,7 @@ class Ring(Model[RingParameters]):
 
     @classmethod
     def variant(cls, params: RingParameters) -> "type[Ring]":
-        module, name = METHODS[params.method].split(":")
-        return getattr(import_module(f"cla_tui.evolving.{module}"), name)
+        return imported("cla_tui.evolving", METHODS[params.method])
 
     @classmethod
     def check(cls, params: RingParameters, files: Files) -> None:

@@ -4,7 +4,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from cla_tui.kernels import bytewise
 from cla_tui.kernels.simd import BYTE_LANES
@@ -19,11 +18,6 @@ def _has(call: _Call, feature: str) -> bool:
     return feature in call.context.codegen().magic_tuple()[2].split(",")
 
 
-def _intrinsic(call: _Call, name: str, *vectors: Any) -> Any:
-    kind = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
-    return call.builder.call(cgutils.get_or_insert_function(call.builder.module, kind, f"llvm.{name}"), vectors)
-
-
 def _lanes(call: _Call, one: Any, other: Any, numbers: Any) -> Any:
     return call.builder.shuffle_vector(one, other, ir.VectorType(ir.IntType(32), len(numbers))(list(numbers)))
 
@@ -36,7 +30,7 @@ def _of_sixteen(call: _Call, table: Any, index: Any) -> Any:
     for first in range(0, BYTE_LANES, width):
         part = indices = _lanes(call, index, index, range(first, first + width))
         if name:
-            part = _intrinsic(call, name, table, indices)
+            part = call.intrinsic(name, table.type, table, indices)
         else:
             for lane in map(ir.IntType(32), range(width)):
                 entry = builder.extract_element(table, builder.extract_element(indices, lane))
@@ -51,7 +45,7 @@ def _of_sixteen(call: _Call, table: Any, index: Any) -> Any:
 def _look_up(call: _Call) -> Any:
     builder, (lower, upper, index) = call.builder, call.values
     if _has(call, "+avx512vbmi"):
-        return _intrinsic(call, "x86.avx512.vpermi2var.qi.512", lower, index, upper)
+        return call.intrinsic("x86.avx512.vpermi2var.qi.512", _BYTES, lower, index, upper)
     # The table's bits fill 16 bytes. Four bits of the index pick a byte, and the other three a bit of it.
     sixteen = ir.VectorType(ir.IntType(8), 16)
     bits = _lanes(call, builder.trunc(lower, _BITS), builder.trunc(upper, _BITS), range(bytewise.TABLE_SIZE))

@@ -58,10 +58,13 @@ class _Call:
         pointer = self.builder.gep(array.data, [at], inbounds=True)
         return self.builder.bitcast(pointer, self.context.get_value_type(kind).as_pointer())
 
-    def intrinsic(self, name: str, result: Any, vector: Any) -> Any:
-        name = f"llvm.{name}.v{vector.type.count}i{vector.type.element.width}"
-        function = cgutils.get_or_insert_function(self.builder.module, ir.FunctionType(result, [vector.type]), name)
-        return self.builder.call(function, [vector])
+    def intrinsic(self, name: str, result: Any, *vectors: Any) -> Any:
+        kind = ir.FunctionType(result, [vector.type for vector in vectors])
+        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}"), vectors)
+
+    def overloaded(self, name: str, result: Any, vector: Any) -> Any:
+        """An intrinsic whose full name ends in its argument's type."""
+        return self.intrinsic(f"{name}.v{vector.type.count}i{vector.type.element.width}", result, vector)
 
 
 def _define(function: Any, result: Callable[..., Any], emit: Callable[[_Call], Any], *patterns: Any) -> None:
@@ -127,7 +130,7 @@ def _total(call: _Call) -> Any:
     if call.types[0].dtype == types.boolean:
         return call.builder.ctpop(_pack(call))
     widened = call.vector(0, Vector(types.uint32, call.types[0].lanes))
-    return call.builder.zext(call.intrinsic("vector.reduce.add", ir.IntType(32), widened), ir.IntType(64))
+    return call.builder.zext(call.overloaded("vector.reduce.add", ir.IntType(32), widened), ir.IntType(64))
 
 
 def _retyped(vector: Vector, dtype: Any) -> Vector:
@@ -167,6 +170,6 @@ _define(
     _retyped,
     lambda call: call.builder.bitcast(call.values[0], call.context.get_value_type(call.result)),
 )
-_define(simd.popcount, _common, lambda call: call.intrinsic("ctpop", call.values[0].type, call.values[0]))
+_define(simd.popcount, _common, lambda call: call.overloaded("ctpop", call.values[0].type, call.values[0]))
 _define(simd.total, lambda vector: types.int64, _total)
 _define(simd.pack, lambda mask: types.int64, _pack)

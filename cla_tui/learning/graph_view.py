@@ -73,7 +73,7 @@ class GraphView(GridView[M, G]):
         is_suspect = self.model.rewards[: graph.nodes] == 0
         is_suspect[self.model.painted] = True
         suspects = np.flatnonzero(is_suspect)
-        degrees = np.diff(graph.firsts)[suspects]
+        degrees = graph.degrees[suspects]
         degrees[degrees.cumsum() - degrees > _MOST_MARKED] = 0
         links = np.repeat(graph.firsts[suspects + 1] - degrees.cumsum(), degrees) + np.arange(degrees.sum())
         ends = np.stack([np.repeat(suspects, degrees), graph.adjacent[links]], axis=1)

@@ -41,6 +41,11 @@ def check_size(width: int, height: int, action_count: int, what: str = "A grid")
         )
 
 
+def check_begun(step: int) -> None:
+    if not step:
+        raise InputError("No cell has chosen an action yet: take a step first.")
+
+
 G = TypeVar("G", bound=GridParameters)
 
 
@@ -176,9 +181,12 @@ class Grid(Model[G]):
         around = self.topology.neighbors(cell)
         return around[self.actions[around] != NOBODY]
 
+    def neighbor_counts(self, cell: int) -> Array:
+        """How many of its neighbors chose each action."""
+        return np.bincount(self.actions[self.neighbors(cell)], minlength=self.action_count)
+
     def chosen(self) -> Array:
-        if self.step == 0:
-            raise InputError("No cell has chosen an action yet: take a step first.")
+        check_begun(self.step)
         return self.topology.of_cells(self.actions)
 
     def answer(self) -> Any:

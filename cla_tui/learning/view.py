@@ -36,6 +36,11 @@ def picture(params: G, name: str, title: str, caption: str, phase: int = 0) -> P
     return Panel(name, title, caption, Form.PICTURE, params.width, params.height, phase)
 
 
+def two_action_ramp(first: str, second: str) -> Ramp:
+    """From sure of one action to sure of the other."""
+    return Ramp(first, (*range(CONFIDENCES - 1, 0, -1), *range(CONFIDENCES, 2 * CONFIDENCES)), second)
+
+
 def listed(panels: tuple[Panel, ...]) -> str:
     return "\n".join(f"- **{panel.title}.** {panel.caption}" for panel in panels)
 
@@ -141,7 +146,7 @@ class GridView(View[M, G]):
             sureness = self.model.scheme.sureness(self.model.params, cells, chances)
             return chances.argmax(axis=-1) * CONFIDENCES + np.rint(sureness * (CONFIDENCES - 1))
 
-        ramp = Ramp(names[0], (*range(CONFIDENCES - 1, 0, -1), *range(CONFIDENCES, 2 * CONFIDENCES)), names[1])
+        ramp = two_action_ramp(*names[:2])
         if len(names) > 2:
             ramp = Ramp("unsure", tuple(range(CONFIDENCES)), "sure")
         return self.layer(Kind.PROBABILITIES, codes, (ramp,))

@@ -147,7 +147,7 @@ def test_a_generation_gives_the_points_that_evaluation_gives(problem):
 
 def test_skewed_starts_follow_their_definition():
     task, rng = cla_tui.load("density").model.task, np.random.default_rng(0)
-    ours = np.concatenate([task.starts(5, block, 10**9) for block in range(200)])
+    ours = np.concatenate([task.cases(5, block, 10**9).starts for block in range(200)])
     f = np.where(rng.random(10**6) < 0.6, rng.uniform(0, 1 / 3, 10**6), rng.uniform(0.2, 0.45, 10**6))
     ones = np.where(rng.random(10**6) < 0.5, (f * 29).astype(int), 29 - (f * 29).astype(int))
     assert np.bincount(ours.sum(axis=1).astype(int)) / len(ours) == pytest.approx(np.bincount(ones) / 10**6, abs=0.003)

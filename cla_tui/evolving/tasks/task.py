@@ -73,9 +73,6 @@ class Task(ABC):
     def cases(self, key: int, block: int, count: int) -> Cases:
         """One block of a stream of `count` cases."""
 
-    def starts(self, key: int, block: int, count: int) -> Array:
-        return self.cases(key, block, count).starts
-
     def given(self, starts: Array) -> Cases:
         """Starts that the task did not draw, with their answers."""
         return Cases(starts, starts[:, :0])

@@ -121,6 +121,5 @@ class ConsensusView(GridView[Consensus, ConsensusParameters]):
         return f"Rewarded if {params.threshold} of {len(NEIGHBORHOODS[params.neighborhood])} neighbors match."
 
     def reason(self, cell: int, before: Consensus) -> str:
-        actions = self.model.actions
-        score = np.count_nonzero(actions[self.model.neighbors(cell)] == actions[cell])
+        score = self.model.neighbor_counts(cell)[self.model.actions[cell]]
         return f"Score {score}, threshold {before.params.threshold}"

@@ -108,7 +108,7 @@ class GraphOwnJudge(_UserJudged, GraphGrid[TorusParameters]):
     @classmethod
     def check(cls, params: TorusParameters, files: Files) -> None:
         super().check(params, files)
-        degrees = np.diff(graph_topology(params.graph, files).graph.firsts)
+        degrees = graph_topology(params.graph, files).graph.degrees
         if degrees.max() * len(degrees) > _MOST_NEIGHBORS:
             raise InputError(
                 f"{plain(params.graph)} has {len(degrees):,} nodes, and one with {degrees.max():,} neighbors. "
@@ -119,12 +119,12 @@ class GraphOwnJudge(_UserJudged, GraphGrid[TorusParameters]):
     def _slots(self) -> tuple[Array, Array]:
         """The row and the column of each neighbor."""
         graph = self.topology.graph
-        nodes = np.repeat(np.arange(graph.nodes), np.diff(graph.firsts))
+        nodes = np.repeat(np.arange(graph.nodes), graph.degrees)
         return np.arange(len(nodes)) - graph.firsts[nodes], nodes
 
     def _neighbor_actions(self) -> Array:
         graph = self.topology.graph
-        neighbors = np.full((np.diff(graph.firsts).max(), graph.nodes), -1, np.int8)
+        neighbors = np.full((graph.degrees.max(), graph.nodes), -1, np.int8)
         neighbors[self._slots] = self.actions[graph.adjacent]
         return neighbors
 

@@ -83,5 +83,5 @@ class PluralityView(GraphView[Plurality[A], A]):
 
     def reason(self, cell: int, before: Plurality[A]) -> str:
         model = self.model
-        counts = np.bincount(model.actions[model.neighbors(cell)], minlength=model.action_count)
+        counts = model.neighbor_counts(cell)
         return f"Its own has {counts[model.actions[cell]]}, the commonest {counts.max()}"

@@ -1,7 +1,8 @@
 """How an automaton learns."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from cla_tui.core.lazy_imports import imported
 
 if TYPE_CHECKING:
     from cla_tui.learning.schemes.scheme import Scheme
@@ -14,6 +15,4 @@ SCHEMES = {
 
 
 def scheme_named(name: str) -> "type[Scheme]":
-    module, scheme = SCHEMES[name].split(":")
-    found: type[Scheme] = getattr(import_module(f"{__name__}.{module}"), scheme)
-    return found
+    return imported(__name__, SCHEMES[name])

@@ -23,6 +23,13 @@ class Graph:
     def nodes(self) -> int:
         return len(self.firsts) - 1
 
+    @property
+    def degrees(self) -> Array:
+        return np.diff(self.firsts)
+
+    def by_falling_degree(self) -> Array:
+        return np.argsort(-self.degrees, kind="stable")
+
     def name(self, node: int) -> Hashable:
         return node + 1 if self.names is None else self.names[node]
 

@@ -49,5 +49,5 @@ def _grown(firsts: Array, adjacent: Array, starts: Array, candidates: Array, mar
 @lru_cache(maxsize=2)
 def clique_size(graph: Graph) -> int:
     """Of one that is found greedily. It may not be the largest."""
-    starts = np.argsort(-np.diff(graph.firsts), kind="stable")
+    starts = graph.by_falling_degree()
     return _grown(graph.firsts, graph.adjacent, starts, np.empty_like(starts), np.zeros(graph.nodes, np.uint8))

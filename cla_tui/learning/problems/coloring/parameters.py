@@ -42,7 +42,7 @@ class ColoringParameters(SchemeParameters):
 
 def _ample_colors(graph: Graph) -> int:
     """The bound of Welsh and Powell, which needs only the degrees, within the limits."""
-    falling = -np.sort(-np.diff(graph.firsts))[:MAX_COLORS]
+    falling = -np.sort(-graph.degrees)[:MAX_COLORS]
     bound = int(np.minimum(falling + 1, np.arange(1, len(falling) + 1)).max())
     return max(
         min(bound, MAX_PROBABILITIES // (graph.nodes + graph.nodes // 100)), 2

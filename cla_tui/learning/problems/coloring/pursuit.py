@@ -29,14 +29,14 @@ class GraphPursuit(GraphColoring):
             colors=self.actions[:count],
             weights=np.full(count, FIRST_WEIGHT, np.int32),
             bans=np.zeros(count, np.uint8),
-            queue=np.argsort(-np.diff(graph.firsts), kind="stable").astype(np.uint32),
+            queue=graph.by_falling_degree().astype(np.uint32),
             counts=np.array([count, NOBODY, 0, 0, self.action_count]),
             best=np.zeros(count, np.uint8),
             holds=np.zeros(count, np.uint8),
             costs=np.zeros((count, self.action_count), np.int32),
             clashes=np.zeros(count, np.int32),
             displaced=np.empty(count + 1, np.uint32),
-            heaviest=(1 << 30) // max(int(np.diff(graph.firsts).max()), 2),
+            heaviest=(1 << 30) // max(int(graph.degrees.max()), 2),
         )
         self._key = stream(params.seed, Purpose.ACTIONS)
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from cla_tui.core.lessons import read_lesson
 from cla_tui.core.panels import EDGE, FAILED, Content, Key, Network
 from cla_tui.core.types import Array
@@ -38,8 +36,7 @@ class ColoringView(GridView[Coloring, ColoringParameters]):
         return "Rewarded if no neighbor matches."
 
     def reason(self, cell: int, before: Coloring) -> str:
-        actions = self.model.actions
-        return f"Clashes with {np.count_nonzero(actions[self.model.neighbors(cell)] == actions[cell])} of them"
+        return f"Clashes with {self.model.neighbor_counts(cell)[self.model.actions[cell]]} of them"
 
 
 class GraphColoringView(GraphView[Coloring, ColoringParameters], ColoringView):

@@ -16,7 +16,7 @@ from cla_tui.core.view import View
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.learning.formats.pixels import Pixels, color_planes, read_pixels
 from cla_tui.learning.formats.tones import value_range
-from cla_tui.learning.grid import REWARDED, check_size
+from cla_tui.learning.grid import REWARDED, check_begun, check_size
 from cla_tui.learning.problems.denoise import keep_or_take
 from cla_tui.learning.problems.denoise.drawings import built_in
 from cla_tui.learning.problems.denoise.keep_or_take import CERTAIN, FITS, Cells
@@ -121,10 +121,6 @@ class Photo(Model[DenoiseParameters]):
         errors = list(map(keep_or_take.squared_error, noisy, clean, repeat(self.cells.steps_per_code)))
         return self._psnr(sum(errors) / len(errors) / self.planes.width)
 
-    def _check_begun(self) -> None:
-        if not self.step:
-            raise InputError("No cell has chosen an action yet: take a step first.")
-
     def observe(self, name: Literal["actions", "probabilities", "rewards"]) -> Array:
         """A photo in color has an axis for the channels after the width."""
 
@@ -135,7 +131,7 @@ class Photo(Model[DenoiseParameters]):
         if name == "probabilities":
             taking = shaped(self.cells.probabilities) / CERTAIN
             return np.stack([1 - taking, taking], axis=-1)
-        self._check_begun()
+        check_begun(self.step)
         actions = shaped(self.cells.actions).astype(np.int16)
         return actions if name == "actions" else (actions == (shaped(self.cells.verdicts) != FITS)).astype(float)
 
@@ -164,7 +160,7 @@ class Photo(Model[DenoiseParameters]):
         return notes
 
     def answer(self) -> Array:
-        self._check_begun()
+        check_begun(self.step)
         return self.planes.replaced(self.shown, self.cells.actions)
 
     def answer_image(self) -> "Image | Array":

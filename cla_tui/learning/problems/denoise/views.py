@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cla_tui.core.lessons import read_lesson
-from cla_tui.core.panels import CONFIDENCES, Bars, Content, Key, Kind, Layer, Legend, Ramp
+from cla_tui.core.panels import CONFIDENCES, Bars, Content, Key, Kind, Layer, Legend
 from cla_tui.core.types import Array
 from cla_tui.core.view import Inspection, Panel, Reference, View
 from cla_tui.learning.formats.pixels import color_planes
@@ -18,7 +18,7 @@ from cla_tui.learning.problems.denoise.photo import ACTIONS, Photo
 from cla_tui.learning.problems.denoise.vote import FIRST_PROBABILITY, Denoise
 from cla_tui.learning.schemes.linear import Linear
 from cla_tui.learning.schemes.scheme import moved
-from cla_tui.learning.view import GridView, picture
+from cla_tui.learning.view import GridView, picture, two_action_ramp
 
 _VERDICTS = {FITS: "Fits its neighbors", SPECK: "Stands out", GRAINY: "More grain than detail"}
 
@@ -93,7 +93,7 @@ class VoteView(GridView[Denoise, DenoiseParameters]):
 
     def reason(self, cell: int, before: Denoise) -> str:
         model = self.model
-        votes = np.bincount(model.actions[model.neighbors(cell)], minlength=model.action_count)
+        votes = model.neighbor_counts(cell)
         votes[model.noisy[cell]] += model.weights[cell]
         return (
             f"Pixel {model.action_names()[model.noisy[cell]]}, so {votes[model.actions[cell]]} of {votes.sum()} votes"
@@ -161,7 +161,7 @@ class PhotoView(View[Photo, DenoiseParameters]):
             taking = self._window(self.model.cells.probabilities, rows, columns).max(axis=0).clip(max=CERTAIN) / CERTAIN
             return (taking > 0.5) * CONFIDENCES + np.rint(abs(2 * taking - 1) * (CONFIDENCES - 1)).astype(np.int32)
 
-        ramp = Ramp("keep", (*range(CONFIDENCES - 1, 0, -1), *range(CONFIDENCES, 2 * CONFIDENCES)), "take")
+        ramp = two_action_ramp(*ACTIONS)
         return Layer(Kind.PROBABILITIES, self.model.planes.height, self.model.planes.width, read, (ramp,))
 
     def _cell(self, x: int, y: int) -> tuple[int, int, int]:
