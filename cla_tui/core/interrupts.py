@@ -63,6 +63,7 @@ def holding_interrupts() -> Iterator[Callable[[], bool]]:
     with _handling(numbers, hold):
         yield lambda: bool(waiting)
     if waiting:
-        handlers[waiting[0][0]](waiting[0][0], None)
-        if isinstance(handlers[waiting[0][0]], _Interrupter):  # it took this for a repeat, but the block was cut short
-            raise Interrupted(waiting[0][0])
+        number, _ = waiting[0]
+        handlers[number](number, None)
+        if isinstance(handlers[number], _Interrupter):  # it took this for a repeat, but the block was cut short
+            raise Interrupted(number)

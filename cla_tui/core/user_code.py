@@ -50,9 +50,8 @@ class UserCode:
         exec(compile(source, self._path, "exec"), self._module.__dict__)
         for name in sys.modules.keys() - before:
             top, file = name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")
-            if top not in before and (
-                file == Path(self._folder, f"{top}.py") or Path(self._folder, top) in file.parents
-            ):
+            is_beside = file == Path(self._folder, f"{top}.py") or Path(self._folder, top) in file.parents
+            if is_beside and top not in before:
                 _imported_beside.add(name)
 
     @property
@@ -99,9 +98,8 @@ class UserCode:
             return tuple(row.astype(np.int16) for row in (start, last, after))
 
         number = next(self._calls["score"])
-        return self._result(
-            "score", start.shape, arguments, params, number, lambda: zlib.crc32(start.tobytes())
-        ).astype(float)
+        scores = self._result("score", start.shape, arguments, params, number, lambda: zlib.crc32(start.tobytes()))
+        return scores.astype(float)
 
     def _result(
         self,
@@ -114,24 +112,19 @@ class UserCode:
     ) -> Array:
         """Some calls, by their `number`, are made twice to see that they replay. `key` picks the random stream."""
         wanted = self._arguments[name]
-        own = {
-            key: getattr(params, key) for key in getattr(params, "own_keys", ()) if key in list(wanted)[_GIVEN[name] :]
-        }
-        wants_generator = name != "starts" and "rng" in list(wanted)[_GIVEN[name] :]
+        optional = list(wanted)[_GIVEN[name] :]
+        own = {key: getattr(params, key) for key in getattr(params, "own_keys", ()) if key in optional}
+        wants_generator = name != "starts" and "rng" in optional
 
         def call() -> Array:
             generator = {"rng": np.random.default_rng((params.seed, key()))} if wants_generator else {}
             return np.array(self.get(name)(*arguments(), **own, **generator))
 
         result = self._checked(name, shape, self._run(name, call))
-        if (number <= _ALWAYS_CHECKED or number % _CHECK_EVERY == 0) and not np.array_equal(
-            result, self._run(name, call)
-        ):
-            mend = (
-                "Use only its argument rng"
-                if "rng" in wanted or name == "starts"
-                else "Add an argument rng, and use it"
-            )
+        is_repeated = number <= _ALWAYS_CHECKED or number % _CHECK_EVERY == 0
+        if is_repeated and not np.array_equal(result, self._run(name, call)):
+            has_generator = "rng" in wanted or name == "starts"
+            mend = "Use only its argument rng" if has_generator else "Add an argument rng, and use it"
             raise self._mistake(
                 name,
                 f"{name} gave two results for the same arguments, so the run could not be rewound or resumed. "
@@ -165,9 +158,8 @@ class UserCode:
             own = self._path if self._folder else getattr(getattr(self.get(name), "__code__", None), "co_filename", "")
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == own]
             line = frames[-1].lineno if frames else getattr(error, "lineno", None)
-            raise self._mistake(
-                name, f"{type(error).__name__}: {getattr(error, 'msg', error)}".rstrip(": ."), line
-            ) from error
+            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}".rstrip(": .")
+            raise self._mistake(name, message, line) from error
 
 
 @contextmanager

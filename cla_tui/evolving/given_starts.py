@@ -56,9 +56,9 @@ def as_bits(value: object) -> Array | None:
     except ValueError:
         return None
     is_bits = array.ndim and array.size and array.dtype.kind in "biuf" and array.min() >= 0 and array.max() <= 1
-    return (
-        array.astype(np.uint8, copy=False) if is_bits and (array.dtype.kind != "f" or not (array % 1).any()) else None
-    )
+    if not is_bits or (array.dtype.kind == "f" and (array % 1).any()):
+        return None
+    return array.astype(np.uint8, copy=False)
 
 
 def _words(text: str) -> list[str]:

@@ -57,6 +57,5 @@ class Space:
         else:
             offsets = [(x, 0) for x in range(-self.radius, self.radius + 1) if x]
         y, x = np.divmod(np.arange(self.cells), self.width)
-        return np.stack(
-            [(y + down) % self.height * self.width + (x + right) % self.width for right, down in offsets], 1
-        )
+        right, down = np.array(offsets).T
+        return (y[:, None] + down) % self.height * self.width + (x[:, None] + right) % self.width

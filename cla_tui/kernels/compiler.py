@@ -1,4 +1,4 @@
-"""Sets numba up for our kernels. All use of its private API is here, in `parts` and in `simd_lowering`."""
+"""Sets numba up for our kernels. All use of its private API is here, in `parts` and in the two `_lowering` modules."""
 
 import hashlib
 import inspect

@@ -1,4 +1,7 @@
-"""The `kernel` decorator. It loads numba at the first call, so any module can declare kernels and import fast."""
+"""The `kernel` decorator. It loads numba at the first call, so any module can declare kernels and import fast.
+
+A kernel cannot use `:=`. numba 0.68 fails to type it, even in a plain `njit` function.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper

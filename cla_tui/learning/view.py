@@ -194,11 +194,9 @@ class GridView(View[M, G]):
 
     def chances(self, x: int, y: int) -> Bars | None:
         model, cell = self.model, self.model.layout.index(x, y)
-        return (
-            None
-            if model.absent[cell]
-            else Bars(model.action_names(), tuple(model.probabilities(np.array(cell)).tolist()))
-        )
+        if model.absent[cell]:
+            return None
+        return Bars(model.action_names(), tuple(model.probabilities(np.array(cell)).tolist()))
 
     def account(self, trial: Trial, before: M) -> list[str]:
         """What a cell saw in the last epoch, how it was judged and what it learned."""
@@ -221,6 +219,5 @@ class GridView(View[M, G]):
             lines = self.account(trial, before())
         if model.is_painted(cell):
             title += " (painted)"
-        return Inspection(
-            title, tuple(lines), self.surroundings(cell), tuple(map(model.layout.position, self.related(cell)))
-        )
+        related = tuple(map(model.layout.position, self.related(cell)))
+        return Inspection(title, tuple(lines), self.surroundings(cell), related)

@@ -36,9 +36,8 @@ class Genes:
 
     def mirrored(self, genes: Array) -> Array:
         """Those of the rules that do the same from right to left."""
-        return genes.take(self._gene_of[self._mirrored[self.entries]], axis=-1) ^ self.of(
-            self._is_inverted[self._mirrored]
-        )
+        entries = self._mirrored[self.entries]
+        return genes.take(self._gene_of[entries], axis=-1) ^ self._is_inverted[entries]
 
     def random(self, key: int, rules: int) -> Array:
         """Each rule's share of ones is drawn first, and uniformly."""

@@ -91,10 +91,11 @@ class GeneticSearcher:
         else:
             pools = self._pools
             levels = [at for at, its in enumerate(_LEVELS) for _ in range(its.batches) if len(pools[at].members.genes)]
-            children = in_order(
-                lambda n: pools[levels[n]].children(substream(key, n), self._batch), range(len(levels)), jobs
-            )
-            batches = list(zip(levels, children, strict=True))
+
+            def bred(batch: int) -> tuple[int, Array]:
+                return levels[batch], pools[levels[batch]].children(substream(key, batch), self._batch)
+
+            batches = list(in_order(bred, range(len(levels)), jobs))
         return [(level, self._tried[level].untried(genes)) for level, genes in reversed(batches)]
 
     def run_round(self, number: int, jobs: int, check_time: Progress) -> None:
@@ -122,7 +123,5 @@ class GeneticSearcher:
         if len(self._final.members.genes):
             entrants.append(self._final.children(substream(key, -2), self._batch // 8))
         best = self._entered.untried(np.concatenate(entrants))
-        qualified = in_order(
-            lambda genes: self._final.qualifiers(genes, key, check_time), (best[at::4] for at in range(4)), jobs
-        )
+        qualified = in_order(lambda at: self._final.qualifiers(best[at::4], key, check_time), range(4), jobs)
         self._final = self._final.admitting(joined(list(qualified)), substream(key, -1))

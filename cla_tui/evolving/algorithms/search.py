@@ -75,10 +75,10 @@ class Search:
         """A round that the time cuts short is dropped, except the first."""
         check_length(seconds, rounds)
         began = time.monotonic()
-        limit = math.inf if rounds is None else ROUNDS.check("rounds", rounds)
-        seconds = (
-            SECONDS.check("seconds", USUAL_SECONDS if seconds is None else seconds) if rounds is None else math.inf
-        )
+        if rounds is None:
+            limit, seconds = math.inf, float(SECONDS.check("seconds", USUAL_SECONDS if seconds is None else seconds))
+        else:
+            limit, seconds = ROUNDS.check("rounds", rounds), math.inf
         try:
             while self.rounds < limit and not self._searcher.is_perfect:
                 self._searcher.run_round(self.rounds, self._jobs, self._check_time)

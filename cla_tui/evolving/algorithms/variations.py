@@ -73,9 +73,8 @@ def vary_ring(tables: Array, trial: Array, draws: Array, width: int, uniformly: 
             if kind < 0.9:
                 trial[(first + step) % cells, entry] = tables[(source + step % period) % cells, entry]
             else:
-                trial[(first + step) % cells, entry] = (
-                    1 - tables[(source + length - step) % cells, _mirrored(entry, size)]
-                )
+                opposite = (source + length - step) % cells
+                trial[(first + step) % cells, entry] = 1 - tables[opposite, _mirrored(entry, size)]
 
 
 @inlined

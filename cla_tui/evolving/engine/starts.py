@@ -30,9 +30,8 @@ def chances_of_ones(kind: str, cells: int, with_ties: bool) -> Array:
             ways.append(ways[-1] * (cells - count) // (count + 1))
         chances = np.array([way / starts for way in ways])
     else:
-        below = [
-            weight * np.clip((np.arange(cells + 2) / cells - low) / (high - low), 0, 1) for weight, low, high in _SKEWED
-        ]
+        shares = np.arange(cells + 2) / cells
+        below = [weight * np.clip((shares - low) / (high - low), 0, 1) for weight, low, high in _SKEWED]
         minority = np.diff(below[0] + below[1])
         chances = minority + minority[::-1]
     if not with_ties:

@@ -62,8 +62,5 @@ def new_workspace(space: Space, ticks: int, last_tick: int, answer_rows: int, po
 @inlined
 def count_first(flags: Array, count: int) -> None:
     whole, none = splat(np.uint32(count // 32)), splat(np.uint32(0))
-    store(
-        flags,
-        COUNTED,
-        where(lane_numbers() == whole, (1 << count % 32) - 1, where(lane_numbers() < whole, ~none, none)),
-    )
+    full_words = where(lane_numbers() < whole, ~none, none)
+    store(flags, COUNTED, where(lane_numbers() == whole, (1 << count % 32) - 1, full_words))

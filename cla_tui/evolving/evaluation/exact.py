@@ -77,10 +77,8 @@ def _enumeration_kernel(mark: Mark) -> Callable[..., tuple[int, int]]:
                 sums[0, fixed_ones + ones] += total(points)
                 sums[1, fixed_ones + ones] += total(popcount(solved & these))
             if failure[0] < 0 and pack(solved != counted):
-                case = 0
-                while (
-                    not ((workspace.flags[SOLVED, case // 32] ^ workspace.flags[COUNTED, case // 32]) >> case % 32) & 1
-                ):
+                case, flags = 0, workspace.flags
+                while not ((flags[SOLVED, case // 32] ^ flags[COUNTED, case // 32]) >> case % 32) & 1:
                     case += 1
                 failure = block, case
         return failure

@@ -42,10 +42,8 @@ def _deal(workspace: ScoringWorkspace, key: int, count: int) -> None:
             for x in range(width):
                 cell, inside = y * width + x, in_row & pack(left <= x) & pack(right > x)
                 is_one = random_shares(key, (4 + cell) * BLOCK + group * LANES) < _CHANCE_OF_ONE
-                workspace.start_halves[cell, group], workspace.answer_halves[cell, group] = (
-                    inside & pack(is_one),
-                    inside,
-                )
+                workspace.start_halves[cell, group] = inside & pack(is_one)
+                workspace.answer_halves[cell, group] = inside
 
 
 def _between_ones(lines: Array) -> Array:

@@ -35,9 +35,8 @@ class RuleColors:
 
     def update(self, now: Array, lately: Array) -> None:
         """Both are tags. Rules that are gone keep a color while there is one to spare."""
-        counts = np.bincount(now, minlength=256) + np.bincount(lately.ravel(), minlength=256) / (lately.size + 1) * len(
-            now
-        )
+        recent_shares = np.bincount(lately.ravel(), minlength=256) / (lately.size + 1)
+        counts = np.bincount(now, minlength=256) + recent_shares * len(now)
         counts *= np.where(self.of_tag == RARE, 1, 1.5)  # or two rules would trade a color back and forth
         commonest = [tag for tag in np.argsort(-counts, kind="stable")[:_COLORS] if counts[tag]]
         kept = self.of_tag[commonest]

@@ -151,9 +151,5 @@ def read_painted(pixels: Pixels) -> Terrain:
             if spot.sum() <= max(spot.size // 20, 1):  # any more is the color of the walls or the floor
                 free |= spot
                 marks[number] = _middle(spot)
-    return Terrain(free * np.uint8(LAND), *marks) if any(marks) else _between_doors(free)
-
-
-def _between_doors(free: Array) -> Terrain:
-    doors = _doors(free)
-    return Terrain(free * np.uint8(LAND), *doors)
+    ends = marks if any(marks) else _doors(free)
+    return Terrain(free * np.uint8(LAND), *ends)

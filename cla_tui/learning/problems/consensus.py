@@ -86,9 +86,8 @@ class Consensus(TorusGrid[ConsensusParameters]):
             )
 
     def _advance(self, rows: Array) -> int:
-        tallies = self.run_epochs(
-            Judge(_reward, is_local=True), self.params.threshold, len(rows), 1 + self.action_count
-        )
+        judge = Judge(_reward, is_local=True)
+        tallies = self.run_epochs(judge, self.params.threshold, len(rows), 1 + self.action_count)
         size, on_others = self.topology.size, tallies[:, 2:]
         rows[:, 0] = tallies[:, 0] / size
         rows[:, 1] = tallies[:, 1] / (size * len(self.topology.directions))

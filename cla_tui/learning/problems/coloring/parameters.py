@@ -44,9 +44,8 @@ def _ample_colors(graph: Graph) -> int:
     """The bound of Welsh and Powell, which needs only the degrees, within the limits."""
     falling = -np.sort(-graph.degrees)[:MAX_COLORS]
     bound = int(np.minimum(falling + 1, np.arange(1, len(falling) + 1)).max())
-    return max(
-        min(bound, MAX_PROBABILITIES // (graph.nodes + graph.nodes // 100)), 2
-    )  # rows of nodes have spare places
+    places = graph.nodes + graph.nodes // 100  # rows of nodes have spare ones
+    return max(min(bound, MAX_PROBABILITIES // places), 2)
 
 
 def _affordable_steps(graph: Graph, target: str) -> int:
@@ -63,7 +62,7 @@ def resolution(params: ColoringParameters, files: Files, given: Set[str]) -> Res
         found.defaults["scheme"] = "pursuit"
         params = replace(params, scheme="pursuit")
     if not params.takes_turns:
-        if params.scheme != "linear":  # or cells that clash would switch in step for ever
+        if params.scheme != "linear":  # or cells that clash would switch in step forever
             found.defaults["activity"] = 0.5
         found = with_scheme(found, params, given)
         cause = found.cause

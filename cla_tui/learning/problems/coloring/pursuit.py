@@ -100,11 +100,9 @@ class GraphPursuit(GraphColoring):
             self._start()
         nodes, tallies = self.nodes, np.empty((count, 3), np.int64)
         activity, is_used = round(self.params.activity * (1 << turns.ACTIVITY_BITS)), np.empty(NOBODY, np.uint8)
-        tallies = tallies[
-            : turns.epochs(nodes, self._key, activity, self._enough_colors(), self.step, is_used, tallies)
-        ]
+        taken = turns.epochs(nodes, self._key, activity, self._enough_colors(), self.step, is_used, tallies)
         np.equal(nodes.clashes, 0, out=self.rewards[: len(nodes.clashes)])
-        conflicts, clashing, colors = tallies.T
+        conflicts, clashing, colors = tallies[:taken].T
         rewarded = (self.topology.size - clashing) / self.topology.size
         return np.stack([conflicts, rewarded, colors][: len(self.metrics)], axis=1)
 

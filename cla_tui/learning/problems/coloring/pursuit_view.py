@@ -28,12 +28,10 @@ class PursuitView(GraphColoringView):
     def panels(cls, params: ColoringParameters) -> tuple[Panel, ...]:
         graph = picture(params, "graph", "Colors", "The color that each node shows.")
         if params.target == "fewest":
-            return cls.as_networks(
-                params, graph, picture(params, "best", "Best so far", "No edge clashes in this one.")
-            )
-        return cls.as_networks(
-            params, graph, picture(params, "turns", "Turns", "A node holds its color, or waits to take one.")
-        )
+            second = picture(params, "best", "Best so far", "No edge clashes in this one.")
+        else:
+            second = picture(params, "turns", "Turns", "A node holds its color, or waits to take one.")
+        return cls.as_networks(params, graph, second)
 
     @classmethod
     def charted(cls, params: ColoringParameters) -> tuple[str, ...]:

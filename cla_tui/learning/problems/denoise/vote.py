@@ -114,9 +114,8 @@ class Denoise(Grid[DenoiseParameters]):
             self.picture = built_in(params.picture, params.width, params.height, params.actions)
         clean = self.picture.levels
         if params.clean:
-            clean = nearest_levels(
-                read_pixels(files["clean"], params.clean).values, self.picture.palette, in_gray_bytes
-            )
+            values = read_pixels(files["clean"], params.clean).values
+            clean = nearest_levels(values, self.picture.palette, in_gray_bytes)
         self.clean, self.noisy = self.layout.array(NOBODY), self.layout.array(NOBODY)
         self.layout.grid(self.clean)[:] = clean
         self.layout.grid(self.noisy)[:] = _corrupted(self.picture, params.noise, params.seed)

@@ -85,7 +85,8 @@ class Pathfinding(Grid[PathfindingParameters]):
                 raise InputError(f"{key} = {x},{y} is outside the map, which runs from 0,0 to {corner}.")
             # Only a generated maze's corners and border are walls whatever the seed.
             is_room = (x % 2 or y % 2) and 0 < x <= last_room(params.width) and 0 < y <= last_room(params.height)
-            if read_map(files["map"], params.map).cells[y, x] == BLOCKED if params.map else not is_room:
+            is_wall = read_map(files["map"], params.map).cells[y, x] == BLOCKED if params.map else not is_room
+            if is_wall:
                 raise InputError(f"{key} = {x},{y} is in a wall: choose a free cell.")
 
     def _free_cell(self, key: str, point: str) -> int:
@@ -102,10 +103,8 @@ class Pathfinding(Grid[PathfindingParameters]):
         exits, free = layout.array(0), int(np.count_nonzero(self.terrain))
         routing.find_exits(self.terrain, offsets, layout.begin, layout.end, exits)
         routing_map = RoutingMap(exits, offsets, *ends, DIAGONAL * free, INFINITE)
-        shortest = routing.check_shortest(
-            routing_map, layout.array(INFINITE, np.int64), np.empty((2, free + 1), np.int32)
-        )
-        self.routing_map = routing_map._replace(shortest=shortest)
+        distances, queues = layout.array(INFINITE, np.int64), np.empty((2, free + 1), np.int32)
+        self.routing_map = routing_map._replace(shortest=routing.check_shortest(routing_map, distances, queues))
 
     def state(self) -> State:
         return super().state() | {"terrain": self.terrain, "costs": self.costs, "awake": self.awake}

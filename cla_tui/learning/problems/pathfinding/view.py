@@ -58,9 +58,8 @@ class PathfindingView(GridView[Pathfinding, PathfindingParameters]):
         model = self.model
 
         def codes(cells: Array) -> Array:
-            return np.where(
-                (model.costs[cells] < INFINITE) | model.is_painted(cells), model.shown_actions(cells), BLANK
-            )
+            is_shown = (model.costs[cells] < INFINITE) | model.is_painted(cells)
+            return np.where(is_shown, model.shown_actions(cells), BLANK)
 
         return self.layer(Kind.ACTIONS, codes, tuple(Key((n,), name) for n, name in enumerate(model.action_names())))
 
@@ -83,12 +82,10 @@ class PathfindingView(GridView[Pathfinding, PathfindingParameters]):
         routing_map = before.routing_map
         if cell == routing_map.goal:
             return "The goal costs 0"
-        costs = [
-            int(before.costs[cell + offset]) + (UNIT if move < 4 else DIAGONAL)
-            if routing_map.exits[cell] >> move & 1
-            else INFINITE
-            for move, offset in enumerate(routing_map.offsets)
-        ]
+        costs = [INFINITE] * len(routing_map.offsets)
+        for move, offset in enumerate(routing_map.offsets):
+            if routing_map.exits[cell] >> move & 1:
+                costs[move] = int(before.costs[cell + offset]) + (UNIT if move < 4 else DIAGONAL)
         own, best = (
             LENGTH.text(cost / UNIT) if cost <= routing_map.ceiling else "infinite"
             for cost in (costs[self.model.actions[cell]], min(costs))
