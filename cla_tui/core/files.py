@@ -68,7 +68,7 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def _blaming(path: str | Path) -> Iterator[None]:
+def _reporting_write_errors(path: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -90,7 +90,7 @@ def check_text_ending(path: str | Path) -> None:
 
 def check_writable(path: str | Path) -> None:
     """Fail now rather than after the work."""
-    with _blaming(path):
+    with _reporting_write_errors(path):
         if is_stream(Path(path)):
             return
         target = located(path)
@@ -106,7 +106,7 @@ def check_writable(path: str | Path) -> None:
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, even if the process is killed."""
-    with _blaming(path):
+    with _reporting_write_errors(path):
         if is_stream(Path(path)):  # renaming would replace /dev/stdout or a named pipe itself
             with Path(path).open("ab") as stream:
                 yield stream
@@ -129,7 +129,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def appending(path: str | Path) -> Iterator[BinaryIO]:
-    with _blaming(path), Path(path).expanduser().open("ab") as file:
+    with _reporting_write_errors(path), Path(path).expanduser().open("ab") as file:
         yield file
 
 

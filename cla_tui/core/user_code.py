@@ -26,7 +26,7 @@ _ALWAYS_CHECKED, _CHECK_EVERY = 16, 64
 _imported_beside: set[str] = set()
 
 
-def _print_aside(*values: object, **options: Any) -> None:
+def _print_to_stderr(*values: object, **options: Any) -> None:
     """stdout is for the results."""
     print(*values, **{"file": sys.stderr, **options})
 
@@ -46,7 +46,7 @@ class UserCode:
         while _imported_beside:  # another problem may have had a module of the same name beside it
             sys.modules.pop(_imported_beside.pop(), None)
         sys.modules["cla_tui_problem"], before = self._module, set(sys.modules)  # dataclasses look it up
-        self._module.__dict__.update(__file__=self._path, print=_print_aside)
+        self._module.__dict__.update(__file__=self._path, print=_print_to_stderr)
         exec(compile(source, self._path, "exec"), self._module.__dict__)
         for name in sys.modules.keys() - before:
             top, file = name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")

@@ -90,9 +90,9 @@ class GeneticRing(Ring):
         if generation == 1:
             return self.population, self.origins
         kept, key = elite_count(self.params), substream(stream(self.params.seed, Purpose.BREEDING), generation)
-        brood = breed(self.population[:kept], len(self.population) - kept, self.params, key)
-        origins = np.column_stack([np.full(len(brood.genes), generation), brood.parents, brood.flips])
-        return np.concatenate([self.population[:kept], brood.genes]), np.concatenate([self.origins[:kept], origins])
+        children = breed(self.population[:kept], len(self.population) - kept, self.params, key)
+        origins = np.column_stack([np.full(len(children.genes), generation), children.parents, children.flips])
+        return np.concatenate([self.population[:kept], children.genes]), np.concatenate([self.origins[:kept], origins])
 
     def _training_task(self, generation: int) -> Task:
         if (conditions := training_conditions(self.params, generation)) != self._training.params:

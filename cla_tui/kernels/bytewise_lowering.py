@@ -7,22 +7,22 @@ from numba import types
 
 from cla_tui.kernels import bytewise
 from cla_tui.kernels.simd import BYTE_LANES
-from cla_tui.kernels.simd_lowering import Vector, _Call, _define
+from cla_tui.kernels.simd_lowering import Call, Vector, define
 
 _BYTES = ir.VectorType(ir.IntType(8), BYTE_LANES)
 _BITS = ir.VectorType(ir.IntType(1), BYTE_LANES)
 _SHUFFLES = (("+avx512bw", "x86.avx512.pshuf.b.512", 64), ("+avx2", "x86.avx2.pshuf.b", 32))
 
 
-def _has(call: _Call, feature: str) -> bool:
+def _has(call: Call, feature: str) -> bool:
     return feature in call.context.codegen().magic_tuple()[2].split(",")
 
 
-def _lanes(call: _Call, one: Any, other: Any, numbers: Any) -> Any:
+def _lanes(call: Call, one: Any, other: Any, numbers: Any) -> Any:
     return call.builder.shuffle_vector(one, other, ir.VectorType(ir.IntType(32), len(numbers))(list(numbers)))
 
 
-def _of_sixteen(call: _Call, table: Any, index: Any) -> Any:
+def _of_sixteen(call: Call, table: Any, index: Any) -> Any:
     """A lookup in 16 bytes. Lane by lane, it is a pattern that LLVM turns into one instruction on SSSE3 and Arm."""
     builder = call.builder
     name, width = next(((name, width) for feature, name, width in _SHUFFLES if _has(call, feature)), ("", 16))
@@ -42,7 +42,7 @@ def _of_sixteen(call: _Call, table: Any, index: Any) -> Any:
     return parts[0]
 
 
-def _look_up(call: _Call) -> Any:
+def _look_up(call: Call) -> Any:
     builder, (lower, upper, index) = call.builder, call.values
     if _has(call, "+avx512vbmi"):
         return call.intrinsic("x86.avx512.vpermi2var.qi.512", _BYTES, lower, index, upper)
@@ -54,8 +54,8 @@ def _look_up(call: _Call) -> Any:
     return builder.zext(builder.icmp_unsigned("!=", builder.and_(byte, bit), _BYTES(0)), _BYTES)
 
 
-_define(bytewise.look_up, lambda lower, upper, index: index, _look_up)
-_define(
+define(bytewise.look_up, lambda lower, upper, index: index, _look_up)
+define(
     bytewise.unpack,
     lambda word: Vector(types.uint8, BYTE_LANES),
     lambda call: call.builder.zext(call.builder.bitcast(call.values[0], _BITS), _BYTES),

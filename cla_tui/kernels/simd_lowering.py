@@ -25,7 +25,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.lanes))
 
 
-class _Call:
+class Call:
     """One call being lowered, with the conversions that several operations need."""
 
     def __init__(self, context: Any, builder: Any, call: Any, values: Any) -> None:
@@ -67,7 +67,7 @@ class _Call:
         return self.intrinsic(f"{name}.v{vector.type.count}i{vector.type.element.width}", result, vector)
 
 
-def _define(function: Any, result: Callable[..., Any], emit: Callable[[_Call], Any], *patterns: Any) -> None:
+def define(function: Any, result: Callable[..., Any], emit: Callable[[Call], Any], *patterns: Any) -> None:
     """`result` gives the type of a call from its arguments' types, or None. `emit` gives its value."""
 
     @infer_global(function)
@@ -77,7 +77,7 @@ def _define(function: Any, result: Callable[..., Any], emit: Callable[[_Call], A
             return None if returned is None else signature(returned, *arguments)
 
     for pattern in patterns or [(types.VarArg(types.Any),)]:
-        lower_builtin(function, *pattern)(lambda *lowering: emit(_Call(*lowering)))
+        lower_builtin(function, *pattern)(lambda *lowering: emit(Call(*lowering)))
 
 
 def _common(*operands: Any) -> Vector | None:
@@ -89,12 +89,12 @@ _OPERANDS = ((Vector, Vector), (Vector, types.Number), (types.Number, Vector))
 
 
 def _arithmetic(name: str, on_integers: str, on_floats: str = "") -> None:
-    def emit(call: _Call) -> Any:
+    def emit(call: Call) -> Any:
         instruction = on_floats if isinstance(call.result.dtype, types.Float) else on_integers
         return getattr(call.builder, instruction)(call.vector(0, call.result), call.vector(1, call.result))
 
     for function in (f"__{name}__", f"__i{name}__"):
-        _define(getattr(operator, function), _common, emit, *_OPERANDS)
+        define(getattr(operator, function), _common, emit, *_OPERANDS)
 
 
 def _comparison(function: Any, symbol: str) -> None:
@@ -102,31 +102,31 @@ def _comparison(function: Any, symbol: str) -> None:
         kind = _common(*operands)
         return None if kind is None else Vector(types.boolean, kind.lanes)
 
-    def emit(call: _Call) -> Any:
+    def emit(call: Call) -> Any:
         kind: Any = _common(*call.types)
         compare = call.builder.icmp_signed if getattr(kind.dtype, "signed", False) else call.builder.icmp_unsigned
         if isinstance(kind.dtype, types.Float):
             compare = call.builder.fcmp_ordered
         return compare(symbol, call.vector(0, kind), call.vector(1, kind))
 
-    _define(function, result, emit, *_OPERANDS)
+    define(function, result, emit, *_OPERANDS)
 
 
-def _load(call: _Call) -> Any:
+def _load(call: Call) -> Any:
     return call.builder.load(call.address(call.result), align=1)
 
 
-def _store(call: _Call) -> Any:
+def _store(call: Call) -> Any:
     kind = Vector(call.types[0].dtype, call.types[2].lanes)
     call.builder.store(call.vector(2, kind), call.address(kind), align=1)
     return call.context.get_dummy_value()
 
 
-def _pack(call: _Call) -> Any:
+def _pack(call: Call) -> Any:
     return call.builder.zext(call.builder.bitcast(call.values[0], ir.IntType(call.types[0].lanes)), ir.IntType(64))
 
 
-def _total(call: _Call) -> Any:
+def _total(call: Call) -> Any:
     if call.types[0].dtype == types.boolean:
         return call.builder.ctpop(_pack(call))
     widened = call.vector(0, Vector(types.uint32, call.types[0].lanes))
@@ -148,28 +148,28 @@ _arithmetic("lshift", "shl")
 _arithmetic("rshift", "lshr")
 for _name, _symbol in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _comparison(getattr(operator, _name), _symbol)
-_define(operator.invert, _common, lambda call: call.builder.not_(call.values[0]), (Vector,))
+define(operator.invert, _common, lambda call: call.builder.not_(call.values[0]), (Vector,))
 
-_define(simd.load, lambda array, at: Vector(array.dtype) if array.layout == "C" else None, _load)
-_define(simd.load_bytes, lambda array, at: Vector(array.dtype, simd.BYTE_LANES), _load)
-_define(simd.store, lambda array, at, vector: types.none if array.layout == "C" else None, _store)
-_define(simd.splat, Vector, lambda call: call.vector(0, call.result))
-_define(
+define(simd.load, lambda array, at: Vector(array.dtype) if array.layout == "C" else None, _load)
+define(simd.load_bytes, lambda array, at: Vector(array.dtype, simd.BYTE_LANES), _load)
+define(simd.store, lambda array, at, vector: types.none if array.layout == "C" else None, _store)
+define(simd.splat, Vector, lambda call: call.vector(0, call.result))
+define(
     simd.lane_numbers,
     lambda: Vector(types.uint32),
     lambda call: call.context.get_value_type(call.result)(list(range(simd.LANES))),
 )
-_define(
+define(
     simd.where,
     lambda mask, chosen, otherwise: _common(chosen, otherwise) or Vector(chosen, mask.lanes),
     lambda call: call.builder.select(call.values[0], call.vector(1, call.result), call.vector(2, call.result)),
 )
-_define(simd.convert, _retyped, lambda call: call.vector(0, call.result))
-_define(
+define(simd.convert, _retyped, lambda call: call.vector(0, call.result))
+define(
     simd.reinterpret,
     _retyped,
     lambda call: call.builder.bitcast(call.values[0], call.context.get_value_type(call.result)),
 )
-_define(simd.popcount, _common, lambda call: call.overloaded("ctpop", call.values[0].type, call.values[0]))
-_define(simd.total, lambda vector: types.int64, _total)
-_define(simd.pack, lambda mask: types.int64, _pack)
+define(simd.popcount, _common, lambda call: call.overloaded("ctpop", call.values[0].type, call.values[0]))
+define(simd.total, lambda vector: types.int64, _total)
+define(simd.pack, lambda mask: types.int64, _pack)

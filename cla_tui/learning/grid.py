@@ -156,10 +156,10 @@ class Grid(Model[G]):
             raise InputError(f"Cannot paint {quoted(brush)}: use {', '.join(self.brushes())}.")
         cells = self.cells_under(x, y, size)
         cells = cells[self.absent[cells] == 0]
-        self.make_sure(cells, names.index(wanted))
+        self.make_certain(cells, names.index(wanted))
         self.mark_painted(cells)
 
-    def make_sure(self, cells: Array, action: int) -> None:
+    def make_certain(self, cells: Array, action: int) -> None:
         self.scheme.paint(cells, action)
 
     def mark_painted(self, cells: Array) -> None:

@@ -81,7 +81,7 @@ Runner = Callable[[Array, int, int, Array], int]
 
 
 @cache
-def _helpers(process: int) -> ThreadPoolExecutor:
+def _thread_pool(process: int) -> ThreadPoolExecutor:
     """Kept, since starting threads takes as long as an epoch. A forked process has none of its parent's."""
     return ThreadPoolExecutor(int(JOBS.high))
 
@@ -90,7 +90,7 @@ def _at_once(run: Runner, tasks: tuple[Array, ...], done: int, tallies: Array) -
     """Says whether every task solved its part."""
     shares = [np.zeros_like(tallies) for _ in tasks]
     calls = [(moves, len(tallies), done, share) for moves, share in zip(tasks, shares, strict=True)]
-    others = [_helpers(os.getpid()).submit(run, *call) for call in calls[1:]]
+    others = [_thread_pool(os.getpid()).submit(run, *call) for call in calls[1:]]
     solved = [run(*calls[0]), *(other.result() for other in others)]
     tallies += sum(shares)
     return all(solved)

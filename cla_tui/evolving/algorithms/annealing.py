@@ -21,7 +21,7 @@ from cla_tui.kernels.simd import LANES, aligned_zeros, load, popcount, splat, st
 SOLVED_WEIGHT = 0.1
 """An automaton's merit is its precision plus this much of its solved share."""
 
-_DOUBT = 0.004  # about how much one block misjudges a small change in merit
+_BLOCK_ERROR = 0.004  # about how much one block misjudges a small change in merit
 
 
 class _Walk(NamedTuple):
@@ -55,11 +55,11 @@ def _merit_kernel(mark: Mark) -> Callable[[ScoringWorkspace, Array, Array], floa
 
 
 @cache
-def _wander_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk, int, int, float, bool], None]:
+def _anneal_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk, int, int, float, bool], None]:
     merit = _merit_kernel(mark)
 
     @kernel
-    def wander(
+    def anneal(
         workspace: ScoringWorkspace, walk: _Walk, key: int, effort: int, temperature: float, uniformly: bool
     ) -> None:
         blocks, attempt = len(walk.cases), 0
@@ -77,19 +77,19 @@ def _wander_kernel(mark: Mark, vary: Vary) -> Callable[[ScoringWorkspace, _Walk,
                 block = (attempt + count) % blocks
                 walk.merits[1, block] = merit(workspace, walk.program, walk.cases[block])
                 gain, effort = gain + walk.merits[1, block] - walk.merits[0, block], effort - 1
-                if gain / count < allowed - _DOUBT * math.sqrt(1 / count - 1 / blocks):
+                if gain / count < allowed - _BLOCK_ERROR * math.sqrt(1 / count - 1 / blocks):
                     break
             else:
                 copy_tables(walk.trial, walk.tables)
                 for block in range(blocks):
                     walk.merits[0, block] = walk.merits[1, block]
 
-    return wander
+    return anneal
 
 
 class Annealing:
     def __init__(self, task: Compiled, space: Space, tables: Array, key: int, blocks: int) -> None:
-        self._wander = _wander_kernel(task.mark, vary_torus if space.is_torus else vary_ring)
+        self._anneal = _anneal_kernel(task.mark, vary_torus if space.is_torus else vary_ring)
         self._workspace = task.workspace()
         workspace, program = self._workspace, new_program(tables, space.height)
         cases = aligned_zeros((blocks, task.cells + len(workspace.answers), LANES), np.uint32)
@@ -100,6 +100,6 @@ class Annealing:
             merits[0, block] = _merit_kernel(task.mark)(workspace, program, cases[block])
         self._walk = _Walk(self.tables, tables.copy(), program, cases, merits, share_buffer(DRAWS + 3))
 
-    def wander(self, key: int, effort: int, temperature: float, uniformly: bool) -> None:
+    def anneal(self, key: int, effort: int, temperature: float, uniformly: bool) -> None:
         """Try changes until `effort` blocks have been run. Most are bad enough to be dropped after the first block."""
-        self._wander(self._workspace, self._walk, key, effort, temperature, uniformly)
+        self._anneal(self._workspace, self._walk, key, effort, temperature, uniformly)

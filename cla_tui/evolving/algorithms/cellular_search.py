@@ -45,7 +45,7 @@ _ONE_RULE = _Schedule((0.02, 0.008, 0.003, 0.001), 1, 0, uniformly=True)
 
 class _Candidate(NamedTuple):
     merit: float
-    is_spotless: bool  # it solved all of the cases that it was ranked on
+    solved_all: bool  # it solved all of the cases that it was ranked on
     tables: Array
 
 
@@ -77,7 +77,7 @@ class CellularSearcher:
         for stage, temperature in enumerate(schedule.temperatures, 1):
             check_time(0)
             effort = self._blocks * schedule.effort // stages
-            annealing.wander(substream(key, stage), effort, float(temperature), schedule.uniformly)
+            annealing.anneal(substream(key, stage), effort, float(temperature), schedule.uniformly)
         return annealing.tables
 
     def _on_a_ring(self, task: Compiled, attempt: int, key: int, check_time: Progress) -> Array:
@@ -116,7 +116,7 @@ class CellularSearcher:
         if not isinstance(task, Enumerable) or task.cells > _PROVABLE_CELLS:
             return
         for candidate in candidates:
-            if candidate.is_spotless and all(task.solves(candidate.tables, start) for start in self._counterexamples):
+            if candidate.solved_all and all(task.solves(candidate.tables, start) for start in self._counterexamples):
                 failure = next(failures(task, candidate.tables, check_time, jobs), None)
                 if failure is None:
                     yield candidate

@@ -20,7 +20,7 @@ _SMALLEST_RING = 21
 _UPDATES_A_THREAD = 2 * 10**8  # about a millisecond
 
 
-class Brood(NamedTuple):
+class Children(NamedTuple):
     genes: Array
     parents: Array  # the ranks of each child's two, from 0
     flips: Array  # how many of its genes mutated
@@ -30,7 +30,7 @@ def elite_count(params: RingParameters) -> int:
     return min(max(round(params.elite * params.population), 1), params.population - 1)
 
 
-def breed(elite: Array, count: int, params: RingParameters, key: int) -> Brood:
+def breed(elite: Array, count: int, params: RingParameters, key: int) -> Children:
     size = elite.shape[1]
     parents = (draws(key, 0, count, 2) * len(elite)).astype(int)
     if params.crossover == "uniform":
@@ -38,7 +38,7 @@ def breed(elite: Array, count: int, params: RingParameters, key: int) -> Brood:
     else:
         from_first = np.arange(size) <= draws(key, 1, count, 1) * (size - 1)
     flipped = draws(key, 2, count, size) < params.mutation
-    return Brood(np.where(from_first, elite[parents[:, 0]], elite[parents[:, 1]]) ^ flipped, parents, flipped.sum(1))
+    return Children(np.where(from_first, elite[parents[:, 0]], elite[parents[:, 1]]) ^ flipped, parents, flipped.sum(1))
 
 
 def scaled(params: RingParameters, share: float, slack: float = 1) -> RingParameters:

@@ -14,7 +14,7 @@ from cla_tui.evolving.tasks.task import Task
 from cla_tui.kernels.randomness import substream
 
 _PRECISION_WEIGHT = 0.01  # only to tell apart rules that solve alike, or nothing
-_SUITORS = 16  # a near mate is the nearest of so many
+_MATE_CANDIDATES = 16  # a near mate is the nearest of so many
 _MOST_FLIPS = 3
 _LEADING_SHARE, _FEWEST_LEADERS = 32, 8  # one part in so many of a pool are its leaders
 _ENOUGH_CASES = 1024  # to place a rule that is not one
@@ -64,7 +64,7 @@ class Pool:
     size: int
     spacing: int  # rules that differ in no more genes than this, either way round, are twins
     heats: tuple[int, ...]  # the cases that a newcomer runs, for as long as it may still earn a place
-    doubt: float  # how many standard errors it is given the benefit of
+    margin: float  # in standard errors: how far short a newcomer may fall and still go on
     members: Scored  # the best first
 
     def _twins(self, genes: Array, others: Array) -> Array:
@@ -82,12 +82,16 @@ class Pool:
     def children(self, key: int, count: int) -> Array:
         """In equal parts: mutants, crossovers with a near mate, and rules with a quarter of any mate's genes."""
         members, size, kind = self.members.genes, self.genes.count, np.arange(count) % 3
-        chosen = (draws(key, 0, count, 1 + _SUITORS) ** 2 * len(members)).astype(int)  # the better, the likelier
-        own, suitors = chosen[:, 0], np.hstack([chosen[:, 1:], chosen[:, 1:] + len(members)])
+        chosen = (draws(key, 0, count, 1 + _MATE_CANDIDATES) ** 2 * len(members)).astype(
+            int
+        )  # the better, the likelier
+        own, candidates = chosen[:, 0], np.hstack([chosen[:, 1:], chosen[:, 1:] + len(members)])
         both_ways = np.concatenate([members, self.genes.mirrored(members)])
-        distances = _differing((words := packed(both_ways))[own, None], words[suitors])
-        is_passed_over = (distances == 0) | ((kind[:, None] == 2) & (np.arange(2 * _SUITORS) % _SUITORS > 0))
-        mates = suitors[np.arange(count), np.where(is_passed_over, 255, distances).argmin(axis=1)]
+        distances = _differing((words := packed(both_ways))[own, None], words[candidates])
+        is_passed_over = (distances == 0) | (
+            (kind[:, None] == 2) & (np.arange(2 * _MATE_CANDIDATES) % _MATE_CANDIDATES > 0)
+        )
+        mates = candidates[np.arange(count), np.where(is_passed_over, 255, distances).argmin(axis=1)]
         is_taken = draws(key, 1, count, size) < np.array([0, 0.5, 0.25])[kind, None]
         children = np.where(is_taken, both_ways[mates], members[own])
         flips = np.where(kind, 2, _MOST_FLIPS) * draws(key, 2, count) + (kind == 0)
@@ -121,7 +125,7 @@ class Pool:
         return joined(qualified)
 
     def _may_beat(self, rules: Scored, bars: Array) -> Array:
-        return rules.merits + self.doubt * standard_error(bars, rules.cases) > bars
+        return rules.merits + self.margin * standard_error(bars, rules.cases) > bars
 
     def admitting(self, newcomers: Scored, key: int) -> "Pool":
         """The leaders are tested further, so that luck does not keep one on top."""

@@ -12,7 +12,7 @@ _MOST_LINKS = 40_000_000  # to follow in all, which keeps the search to a moment
 
 
 @kernel
-def _grown(firsts: Array, adjacent: Array, starts: Array, candidates: Array, marks: Array) -> int:
+def _greedy_clique(firsts: Array, adjacent: Array, starts: Array, candidates: Array, marks: Array) -> int:
     """From each start, adds the candidate that touches most of the others, while that could beat the largest."""
     largest, followed = 1, 0
     for start in starts:
@@ -50,4 +50,4 @@ def _grown(firsts: Array, adjacent: Array, starts: Array, candidates: Array, mar
 def clique_size(graph: Graph) -> int:
     """Of one that is found greedily. It may not be the largest."""
     starts = graph.by_falling_degree()
-    return _grown(graph.firsts, graph.adjacent, starts, np.empty_like(starts), np.zeros(graph.nodes, np.uint8))
+    return _greedy_clique(graph.firsts, graph.adjacent, starts, np.empty_like(starts), np.zeros(graph.nodes, np.uint8))

@@ -59,13 +59,13 @@ class Coloring(Grid[ColoringParameters]):
     def state(self) -> State:
         return super().state() | {"closest": self._closest}
 
-    def _rows(self, count: int) -> Array:
+    def _take_epochs(self, count: int) -> Array:
         """Takes up to so many epochs, and gives their metrics."""
         judge = Judge(reward_on_lattice, is_local=True, can_solve=True)
         return self.run_epochs(judge, (), count, 2) / (2, self.topology.size)
 
     def _advance(self, rows: Array) -> int:
-        taken = self._rows(len(rows))
+        taken = self._take_epochs(len(rows))
         rows[: len(taken)] = taken
         if len(taken) and taken[best := taken[:, 0].argmin(), 0] < self._closest[0]:
             self._closest[:] = taken[best, 0], self.step + best + 1
@@ -140,7 +140,7 @@ class GraphColoring(Coloring):
     def _topology(params: ColoringParameters, files: Files) -> Topology:
         return GraphTopology(map_of(params).graph) if params.has_map else graph_topology(params.graph, files)
 
-    def _rows(self, count: int) -> Array:
+    def _take_epochs(self, count: int) -> Array:
         return self.run_epochs(Judge(reward_on_graph), np.empty(2048, np.uint32), count, 2) / (2, self.topology.size)
 
     def clique(self) -> int:

@@ -67,7 +67,7 @@ class GraphPursuit(GraphColoring):
         nodes.costs[:] = nodes.clashes[:] = nodes.counts[turns.CONFLICTS : COLORS] = 0
         turns.derive(nodes)
 
-    def make_sure(self, cells: Array, action: int) -> None:
+    def make_certain(self, cells: Array, action: int) -> None:
         """Painted nodes take the color, one after another, and displace those that hold it."""
         if action >= self.color_count:
             raise InputError(f"Cannot paint #{action + 1}, which was dropped: use #1 to #{self.color_count}.")
@@ -95,7 +95,7 @@ class GraphPursuit(GraphColoring):
         colors[colors == NOBODY] = drawn[colors == NOBODY]
         self._derive()
 
-    def _rows(self, count: int) -> Array:
+    def _take_epochs(self, count: int) -> Array:
         if count and not self.step:
             self._start()
         nodes, tallies = self.nodes, np.empty((count, 3), np.int64)

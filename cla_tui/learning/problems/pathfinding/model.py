@@ -56,7 +56,7 @@ class Pathfinding(Grid[PathfindingParameters]):
         groups = self.layout.end // LANES
         self.awake, self._agenda = np.ones(groups, np.uint8), np.empty(groups, np.int64)
         self._news = aligned_zeros((groups, LANES), np.int64)
-        self._survey()
+        self._derive_routing_map()
 
     @classmethod
     def resolve(cls, params: PathfindingParameters, files: Files, given: Set[str]) -> Resolution:
@@ -95,7 +95,7 @@ class Pathfinding(Grid[PathfindingParameters]):
             raise UnsuitableSeedError(f"{key} = {point} is in a wall: choose a free cell.")
         return cell
 
-    def _survey(self) -> None:
+    def _derive_routing_map(self) -> None:
         """Work out all that follows from the terrain and the goal."""
         layout, offsets = self.layout, self.layout.offsets(self.topology.directions)
         ends = self._free_cell("start", self.params.start), self._free_cell("goal", self.params.goal)
@@ -115,7 +115,7 @@ class Pathfinding(Grid[PathfindingParameters]):
         if not same_map:
             self.terrain[:] = BLOCKED  # kernels rely on the border, whatever a file says
             self.layout.grid(self.terrain)[:] = self.layout.grid(state["terrain"])
-            self._survey()
+            self._derive_routing_map()
 
     def steer(self, params: PathfindingParameters) -> None:
         self._free_cell("goal", params.goal)
@@ -124,7 +124,7 @@ class Pathfinding(Grid[PathfindingParameters]):
         self.awake.fill(1)
         if moved:
             self.mark_painted(np.array([self.routing_map.goal]))
-            self._survey()
+            self._derive_routing_map()
 
     def _advance(self, rows: Array) -> int:
         scratch = self._agenda, self._news
@@ -155,7 +155,7 @@ class Pathfinding(Grid[PathfindingParameters]):
             self.terrain[cells], self.costs[cells], self.actions[cells] = BLOCKED if is_wall else LAND, INFINITE, NOBODY
             self.scheme.probabilities.lean(cells, 0, 1 / self.action_count)
             self.mark_painted(cells)
-            self._survey()
+            self._derive_routing_map()
         self.awake.fill(1)
 
     def route(self) -> Array:
