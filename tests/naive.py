@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-ACTIONS, FIRST_RULES, TRAINING, BREEDING, TESTING = 1, 4, 5, 6, 7
+ACTIONS, MAZE, FIRST_RULES, TRAINING, BREEDING, TESTING = 1, 3, 4, 5, 6, 7
 AROUND = [(0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1)]
 
 
@@ -80,6 +80,37 @@ def shortest_path(terrain, start, goal, moves):
             for to, more in open_moves(terrain, *place, moves).values():
                 heapq.heappush(heap, (length + more, to))
     return None
+
+
+def maze(width, height, seed):
+    """The free cells: a depth-first walk through the rooms, and then a few more gaps in the walls between them."""
+    free, trail, stream = {(1, 1)}, [(1, 1)], key(seed, 0, MAZE)
+    rooms = [(x, y) for y in range(1, height - 1, 2) for x in range(1, width - 1, 2)]
+    while trail:
+        x, y = trail[-1]
+        ways = [room for dx, dy in AROUND[:4] if (room := (x + 2 * dx, y + 2 * dy)) in rooms and room not in free]
+        if ways:
+            u, v = [way for n, way in enumerate(ways, 1) if share(key(stream, 0), 2 * len(free) - 2 + n) * n < 1][-1]
+            free |= {(u, v), ((x + u) // 2, (y + v) // 2)}
+            trail.append((u, v))
+        else:
+            trail.pop()
+    for number, (dx, dy) in enumerate([(1, 0), (0, 1)], 1):
+        walls = [(x + dx, y + dy) for x, y in rooms if (x + 2 * dx, y + 2 * dy) in rooms]
+        free |= {wall for at, wall in enumerate(walls) if share(key(stream, number), at) < 0.12}
+    return free
+
+
+def greedy_clique(neighbors):
+    """Its size. From each node by falling degree, it adds the candidate that touches most of the other candidates."""
+    largest = 1
+    for start in sorted(neighbors, key=lambda node: -len(neighbors[node])):
+        size, candidates = 1, {node for node in neighbors[start] if len(neighbors[node]) >= largest}
+        while candidates:
+            joined = max(sorted(candidates), key=lambda node: len(neighbors[node] & candidates))
+            size, candidates = size + 1, candidates & neighbors[joined]
+        largest = max(largest, size)
+    return largest
 
 
 def tick(rules, radius, row):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import cla_tui
+from tests import naive
 from tests.samples import queens, solve, write_graph
 
 
@@ -115,4 +116,6 @@ def test_a_clique_is_never_overstated():
     for seed in range(30):
         graph = nx.gnp_random_graph(25, 0.1 + seed / 40, seed)
         largest = max(map(len, nx.find_cliques(graph)))
-        assert largest - 1 <= cla_tui.load("coloring", graph=graph).findings["lower_bound"] <= largest
+        found = cla_tui.load("coloring", graph=graph).findings["lower_bound"]
+        assert largest - 1 <= found <= largest
+        assert found == naive.greedy_clique({node: set(graph[node]) for node in graph})

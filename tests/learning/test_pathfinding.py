@@ -7,6 +7,7 @@ import pytest
 
 import cla_tui
 from cla_tui.core.panels import LEVELS
+from cla_tui.learning.problems.pathfinding.generated_maze import maze
 from tests import naive
 from tests.samples import random_terrain, solve, write_map
 
@@ -55,6 +56,12 @@ def test_terrain_letters(rows, length):
 @pytest.mark.parametrize("side", [3, 4, 48, 255])
 def test_mazes_can_be_solved(side):
     assert solve("pathfinding", width=side, height=side, seed=side).solved
+
+
+@pytest.mark.parametrize(("width", "height"), [(3, 3), (4, 9), (21, 14)])
+def test_a_maze_matches_the_reference(width, height):
+    ys, xs = np.nonzero(maze(width, height, seed=width))
+    assert set(zip(xs.tolist(), ys.tolist(), strict=True)) == naive.maze(width, height, width)
 
 
 def test_an_unreachable_goal_stops_the_command_at_once(cli):
