@@ -66,6 +66,14 @@ def test_a_damaged_file_is_named_and_kept_and_blocks_no_other():
     assert (resumed(), damaged.exists()) == ([("consensus", 1)], True)
 
 
+def test_a_damaged_run_of_ones_own_problem_blocks_no_earlier_one():
+    shutil.copy(EXAMPLES / "stripes.py", "mine.py")
+    Autosave().write(entries(1))
+    Autosave().write(entries(2, "mine.py"))
+    autosave.files()[0].path.write_bytes(b"oops")
+    assert resumed() == [("consensus", 1)]
+
+
 def test_a_run_of_ones_own_problem_waits_until_it_is_named():
     shutil.copy(EXAMPLES / "stripes.py", "mine.py")
     Autosave().write(entries(1, "density", "mine.py"))

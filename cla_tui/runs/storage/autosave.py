@@ -146,7 +146,8 @@ def resume(overrides: Sequence[Setting]) -> Resumed:
     for owner in dict.fromkeys(file.owner for file in found if is_wanted(file)):
         some = [file for file in found if file.owner == owner]
         _open_all(sorted(some, key=lambda file: bool(file.role.stack) or not is_wanted(file)), overrides, resumed)
-        if resumed.entries or (not problem and some[0].role.slot == "own"):
+        waits_for_code = not problem and some[0].role.slot == "own" and summary(some[0].path) is not None
+        if resumed.entries or waits_for_code:
             break
     resumed.complaints = list(dict.fromkeys(resumed.complaints))
     if not resumed.entries:
