@@ -19,6 +19,7 @@ from cla_tui.runs.storage import autosave
 from cla_tui.runs.storage.saved import SavedRun, write_saved
 from cla_tui.tui.simulation.snapshot import Snapshot
 from cla_tui.tui.simulation.worker import Listener, Worker
+from cla_tui.tui.versus import SHARED
 
 AUTOSAVE_SECONDS = 60
 _AUTOSAVE = "the autosave"
@@ -66,10 +67,12 @@ def _repeating(snapshot: Snapshot) -> str:
     first, run = snapshot.runs[0], snapshot.edited
     words = ["cla-tui", *as_arguments(first.recipe), *["--set", "steps=0"] * run.view.is_playback]
     one, other = (each.recipe.values(each.params) for each in (first, run))
-    changes = [f"{key}={spelled(value)}" for key, value in other.items() if value != one.get(key) and key != "speed"]
+    changes = [f"{key}={spelled(value)}" for key, value in other.items() if value != one.get(key) and key not in SHARED]
     words += [word for change in changes for word in ("--versus", change)]
-    whole = "this run, without your changes in mid-run" if first.recipe.log or run.recipe.log else "this run"
-    return f"To repeat {whole}: {plain(shlex.join(words))}"
+    purpose = "repeat this run"
+    if first.recipe.log or run.recipe.log:
+        purpose = "compare these from the start" if changes else "repeat this run, without your changes in mid-run"
+    return f"To {purpose}: {plain(shlex.join(words))}"
 
 
 class FileWriter:

@@ -73,3 +73,12 @@ async def test_both_are_autosaved_and_resumed():
 )
 def test_a_bad_difference_is_refused(cli, difference, complaint):
     assert complaint in cli(f"consensus --versus {difference}").err
+
+
+async def test_quitting_prints_a_command_that_the_app_accepts():
+    async with watching("density") as user:
+        await user.press("n", "v", "right")
+        await user.choose_parameter("steps")
+        await user.press("right")
+        _, words = user.app.finish()
+    assert words[0] == "To compare these from the start: cla-tui density --seed 1 --versus mutation=0.02"
