@@ -322,3 +322,10 @@ async def test_random_keys_and_resizes_break_nothing(source):
         user.app.post_message(events.Resize(Size(80, 24), Size(80, 24)))
         await user.press("1", "r", "n")
         await user.sees(r"Epoch 1 +paused")
+
+
+async def test_the_inspector_opens_beside_a_wall_and_not_on_it():
+    Path("maze.txt").write_text("#####\n#S  #\n### #\n#G  #\n#####\n")
+    async with watching("maze.txt") as user:
+        await user.press("n", "i")
+        await user.sees("Cell 2,1 ")

@@ -1,6 +1,8 @@
 """How the user looks at the run: the zoom, the pan and the inspector's cursor."""
 
+import math
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from cla_tui.tui.simulation.snapshot import Inspected
 Cell = tuple[int, int]
 Subject = tuple[Layer | Network, Area]
 """What zooming and panning are measured on, and its room."""
+_NEAR = sorted(product(range(-3, 4), repeat=2), key=lambda offset: math.hypot(*offset))
 
 
 def subject_of(content: Content | None, area: Area) -> Subject | None:
@@ -135,6 +138,12 @@ class Camera:
         else:
             viewport = self._viewport.within(layer, *subject[1].pixels)
             self.point_at(viewport.x, viewport.y)
+
+    def point_at_learner(self, view: View[Any, Any]) -> None:
+        """Move off a wall, if a cell that learns is near."""
+        (x, y), (width, height) = self.cursor or (0, 0), self.space
+        near = ((x + dx, y + dy) for dx, dy in _NEAR if 0 <= x + dx < width and 0 <= y + dy < height)
+        self.cursor = next((cell for cell in near if view.chances(*cell)), self.cursor)
 
     def point_at(self, x: int, y: int) -> Cell:
         width, height = self.space

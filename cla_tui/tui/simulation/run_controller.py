@@ -188,6 +188,7 @@ class RunController:
             self.camera.cursor = None
         else:
             self.camera.point_at_middle(self._subject())
+            self.camera.point_at_learner(self.session.edited.view)
 
     def leave(self) -> None:
         if self.session.is_traveling:
