@@ -120,3 +120,10 @@ async def test_the_screen_is_as_it_was(name, preset, size, params, presses):
 
 def test_the_manuals_table_of_keys_is_up_to_date():
     assert keys.with_keys(page := keys.PAGE.read_text("utf-8")) == page, "Run python -m docs.keys"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 50)], ids=str)
+def test_two_graphs_side_by_side_get_the_same_room(size):
+    graph = Panel("graph", "", "", Form.NETWORK, 0, 0)
+    one, other = arrange(body_of(*size), Needs(((graph,),) * 2, COLOR)).runs
+    assert one[graph].width == other[graph].width

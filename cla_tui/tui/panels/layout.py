@@ -160,7 +160,7 @@ class _Arranger:
         """Pictures down the left, and all else in a narrow column."""
         body, panels = self._body, self._needs.runs[0]
         for width in useful_widths(panels[0], body.width - 30, self._needs.abilities):
-            left, side = body.split_vertical(width)
+            left, side = body.split_vertical(width - width % len(self._needs.runs))  # two runs get the same room
             side, parameters = side.split_horizontal(-min(max(side.height // 4, _LEAST_ROWS), 14))
             runs, summaries = self._fill(left), [panel for panel in panels[1:] if panel.form is Form.SUMMARY]
             if len(runs) == 1 and summaries and side.height >= lower_rows(body) + 7 and not runs[0].keys() & summaries:
