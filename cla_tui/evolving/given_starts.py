@@ -10,7 +10,7 @@ from cla_tui.core.errors import InputError, option, plain, quoted
 from cla_tui.core.files import decode, read_bytes
 from cla_tui.core.types import Array
 from cla_tui.evolving.space import MAX_CELLS, Space
-from cla_tui.evolving.spellings import SEPARATORS, lost_value
+from cla_tui.evolving.spellings import SEPARATORS, looks_like_path, lost_value
 from cla_tui.kernels.randomness import shares
 
 _MAX_BYTES = 1 << 20
@@ -105,7 +105,7 @@ def read_start(value: object) -> GivenStart:
 
 
 def _names_file(text: str) -> bool:
-    return bool(re.search(r"[/\\]|\.[A-Za-z]", text)) or os.path.exists(text)  # noqa: PTH110 (it never raises)
+    return looks_like_path(text) or os.path.exists(text)  # noqa: PTH110 (it never raises)
 
 
 def are_starts(test_cases: object) -> bool:

@@ -19,7 +19,7 @@ from cla_tui.core.files import decode
 from cla_tui.core.parameters import File
 from cla_tui.core.types import Array
 from cla_tui.evolving.space import MAX_CELLS, Space
-from cla_tui.evolving.spellings import SEPARATORS, is_indexed, lost_value, read_token, whole_table
+from cla_tui.evolving.spellings import SEPARATORS, is_indexed, looks_like_path, lost_value, read_token, whole_table
 
 _MAX_BYTES = 1 << 20
 _HEADINGS = {"rule", "rules"}
@@ -90,7 +90,7 @@ class RulesDomain(File):
         is_typed = value.lower().startswith("hex:") or re.fullmatch(r"[-\d\s,;*×\[\]()]*", value)
         if is_typed or value.lower() in named_rules():
             return False
-        return bool(re.search(r"[/\\]|\.[A-Za-z]", value)) or bool(folder and os.path.exists(folder / value))  # noqa: PTH110
+        return looks_like_path(value) or bool(folder and os.path.exists(folder / value))  # noqa: PTH110
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,10 @@ def _bits(digits: str) -> str:
     return f"{int(digits, 16):0{4 * len(digits)}b}"
 
 
+def _wrong_length(text: str, digits: str) -> ValueError:
+    return ValueError(f"{quoted(text)} has {len(digits)} hex digits. Radius 1, 2 and 3 have 2, 8 and 32.")
+
+
 def _as_in_papers(bits: str) -> Token:
     """The first bit is for the neighborhood of all zeros."""
     return Token(int(bits[::-1], 2), _RADIUS_OF_BITS[len(bits)])
@@ -66,7 +70,7 @@ def whole_table(words: list[str]) -> Token | None:
         if len(digits) == 8:
             return _either_way(text, _bits(digits))
         if len(digits) > 8:
-            raise ValueError(f"{quoted(text)} has {len(digits)} hex digits. Radius 1, 2 and 3 have 2, 8 and 32.")
+            raise _wrong_length(text, digits)
     return None
 
 
@@ -79,7 +83,7 @@ def read_token(word: str) -> Token | None:
         raise ValueError(f"{quoted(word)} repeats a rule 0 times. Use 1 or more.")
     if digits := match["table"]:
         if 4 * len(digits) not in _RADIUS_OF_BITS:
-            raise ValueError(f"{quoted(word)} has {len(digits)} hex digits. Radius 1, 2 and 3 have 2, 8 and 32.")
+            raise _wrong_length(word, digits)
         return _as_in_papers(_bits(digits))._replace(times=times)
     if digits := match["hex"]:
         if 4 * len(digits) == _WIDEST:
@@ -90,6 +94,10 @@ def read_token(word: str) -> Token | None:
     if len(match["number"]) > 3 and match["number"].startswith("0"):
         raise ValueError(f"{quoted(word)} looks like a table. Write a Wolfram number, or hex: with no spaces.")
     return Token(int(match["number"]), None, times)
+
+
+def looks_like_path(text: str) -> bool:
+    return bool(re.search(r"[/\\]|\.[A-Za-z]", text))
 
 
 def lost_value(text: str) -> str:

@@ -41,6 +41,11 @@ def check_size(width: int, height: int, action_count: int, what: str = "A grid")
         )
 
 
+def check_inside(x: int, y: int, width: int, height: int, what: str) -> None:
+    if not (0 <= x < width and 0 <= y < height):
+        raise InputError(f"{x},{y} is outside the {width}x{height} {what}.")
+
+
 def check_begun(step: int) -> None:
     if not step:
         raise InputError("No cell has chosen an action yet: take a step first.")
@@ -144,8 +149,7 @@ class Grid(Model[G]):
 
     def cells_under(self, x: int, y: int, size: int) -> Array:
         """The cells that a square brush covers."""
-        if not (0 <= x < self.layout.width and 0 <= y < self.layout.height):
-            raise InputError(f"{x},{y} is outside the {self.layout.width}x{self.layout.height} grid.")
+        check_inside(x, y, self.layout.width, self.layout.height, "grid")
         reach = size // 2
         rows = np.arange(max(y - reach, 0), min(y + reach + 1, self.layout.height))
         return self.layout.indices(rows, np.arange(max(x - reach, 0), min(x + reach + 1, self.layout.width))).ravel()

@@ -17,7 +17,7 @@ from cla_tui.evolving.engine.one_rule import (
     widened,
 )
 from cla_tui.evolving.engine.scoring import count_marks, deal_kernel
-from cla_tui.evolving.engine.ticking import BLOCK, KEPT_ROWS
+from cla_tui.evolving.engine.ticking import BLOCK, KEPT_ROWS, cases_in
 from cla_tui.evolving.engine.workspace import COUNTED, Deal, Mark, ScoringWorkspace
 from cla_tui.kernels.jit import kernel
 from cla_tui.kernels.simd import BYTE_LANES, LANES, aligned_zeros, load, store
@@ -106,7 +106,7 @@ class OneRuleScoring:
         self._line, self._unchanging = new_line(self._rows.shape[1], radius), unchanging_table(radius)
 
     def _drawn(self, key: int, blocks: range, count: int) -> Array:
-        cases = min(blocks.stop * BLOCK, count) - blocks.start * BLOCK
+        cases = cases_in(blocks, count)
         words = new_words(-(-cases // PAIR) * 2, self._rows.shape[1] + len(self._answers))
         views = self._rows[0], self._answers, self._counted
         _draw_kernel(self._deal)(self._workspace, views, key, blocks.start, count, words)

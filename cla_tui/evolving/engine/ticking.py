@@ -152,6 +152,11 @@ def blocks_of(cases: int) -> range:
     return range(-(-cases // BLOCK))
 
 
+def cases_in(blocks: range, count: int) -> int:
+    """How many of a stream's `count` cases lie in these blocks."""
+    return min(blocks.stop * BLOCK, count) - blocks.start * BLOCK
+
+
 def to_row(cases: Array) -> Array:
     """Up to 512 cases of shape (cases, cells), as a row."""
     bits = np.zeros((cases.shape[1], BLOCK), np.uint8)

@@ -8,7 +8,7 @@ from cla_tui.core.types import Array, Files
 from cla_tui.evolving.engine.one_rule_scoring import OneRuleScoring
 from cla_tui.evolving.engine.scoring import deal_kernel, mark_by_answers, play_kernel, tally_kernel
 from cla_tui.evolving.engine.starts import chances_of_ones, deal_by_ones, thresholds
-from cla_tui.evolving.engine.ticking import BLOCK, from_row, new_program, to_row
+from cla_tui.evolving.engine.ticking import BLOCK, cases_in, from_row, new_program, to_row
 from cla_tui.evolving.engine.workspace import COUNTED, SOLVED, Deal, Mark, ScoringWorkspace, new_workspace
 from cla_tui.evolving.parameters import RingParameters
 from cla_tui.evolving.tasks.task import ENDLESS, Cases, Outcomes, Tally, Task
@@ -51,7 +51,7 @@ class CompiledTask(Task):
         else:
             tally = tally_kernel(self.deal, self.mark)
             sums = tally(self.workspace(), self.program(tables), key, blocks.start, blocks.stop, count)
-        return Tally(min(blocks.stop * BLOCK, count) - blocks.start * BLOCK, *sums)
+        return Tally(cases_in(blocks, count), *sums)
 
     def uniform_sums(self, rules: Array, key: int, blocks: range, count: int) -> Array:
         if self.space.is_torus:

@@ -31,11 +31,11 @@ class Coloring(Grid[ColoringParameters]):
     affinity = -1
 
     def __init__(self, params: ColoringParameters, files: Files) -> None:
-        super().__init__(params, files, self._topology(params, files), params.actions)
+        super().__init__(params, files, self.new_topology(params, files), params.actions)
         self._closest = np.array([np.inf, 0])  # the fewest conflicts so far, and the first epoch that had them
 
     @staticmethod
-    def _topology(params: ColoringParameters, files: Files) -> Topology:
+    def new_topology(params: ColoringParameters, files: Files) -> Topology:
         return Lattice(params.width, params.height, NEIGHBORHOODS[params.neighborhood])
 
     @classmethod
@@ -137,7 +137,7 @@ class GraphColoring(Coloring):
     topology: GraphTopology
 
     @staticmethod
-    def _topology(params: ColoringParameters, files: Files) -> Topology:
+    def new_topology(params: ColoringParameters, files: Files) -> Topology:
         return GraphTopology(map_of(params).graph) if params.has_map else graph_topology(params.graph, files)
 
     def _take_epochs(self, count: int) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from cla_tui.core.errors import InputError
 from cla_tui.core.types import Array
 from cla_tui.kernels.randomness import Purpose, shares, stream
+from cla_tui.learning.grid import check_inside
 from cla_tui.learning.topologies.graph import Graph, from_edges
 
 _MAX_PIXELS = 40_000
@@ -38,8 +39,7 @@ class RegionMap:
     def within(self, x: int, y: int, size: int) -> Array:
         """The regions that a square touches."""
         (height, width), reach = self.owners.shape, size // 2
-        if not (0 <= x < width and 0 <= y < height):
-            raise InputError(f"{x},{y} is outside the {width}x{height} map.")
+        check_inside(x, y, width, height, "map")
         return np.unique(self.owners[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1])
 
 

@@ -16,7 +16,7 @@ from cla_tui.core.view import View
 from cla_tui.kernels.randomness import Purpose, shares, stream, substream
 from cla_tui.learning.formats.pixels import Pixels, color_planes, read_pixels
 from cla_tui.learning.formats.tones import value_range
-from cla_tui.learning.grid import REWARDED, check_begun, check_size
+from cla_tui.learning.grid import REWARDED, check_begun, check_inside, check_size
 from cla_tui.learning.problems.denoise import keep_or_take
 from cla_tui.learning.problems.denoise.drawings import built_in
 from cla_tui.learning.problems.denoise.keep_or_take import CERTAIN, FITS, Cells
@@ -141,8 +141,7 @@ class Photo(Model[DenoiseParameters]):
     def paint(self, x: int, y: int, size: int, brush: str) -> None:
         if brush.lower() not in ACTIONS:
             raise InputError(f"Cannot paint {quoted(brush)}: use keep or take.")
-        if not (0 <= x < self.planes.width and 0 <= y < self.planes.height):
-            raise InputError(f"{x},{y} is outside the {self.planes.width}x{self.planes.height} picture.")
+        check_inside(x, y, self.planes.width, self.planes.height, "picture")
         rows, columns = (slice(max(middle - size // 2, 0), middle + size // 2 + 1) for middle in (y, x))
         self.planes.grid(self.cells.probabilities)[:, rows, columns] = ACTIONS.index(brush.lower()) * CERTAIN
 
