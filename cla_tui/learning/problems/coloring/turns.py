@@ -1,6 +1,9 @@
 """Pursuit on a graph. A node either holds its color, or waits for its turn to take one. Only waiting nodes are visited.
 
 No two neighbors hold one color: a node that takes a color displaces its holders, which show it until they move.
+
+A node's choice reads only its own state and its neighbors'. What the nodes share is the queue, the epoch's number, the
+cap on weights and the number of colors. Seeing that no edge clashes, keeping the best and dropping a color are global.
 """
 
 from typing import NamedTuple
