@@ -149,9 +149,15 @@ class View(ABC, Generic[M, P]):
 class Playing(Protocol):
     """A view that plays cases on a clock of its own. A figure plays a few whole ones."""
 
+    def frames_a_tick(self) -> int:
+        """Its pace while the run goes on beside it."""
+
     def tick(self) -> None: ...
 
     def next_case(self) -> None: ...
+
+    def replay_case(self) -> None:
+        """Show the case in view under the rules of the current step."""
 
     def position(self) -> str:
         """Such as `Case 7, tick 76 of 298`."""

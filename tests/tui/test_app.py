@@ -329,3 +329,21 @@ async def test_the_inspector_opens_beside_a_wall_and_not_on_it():
     async with watching("maze.txt") as user:
         await user.press("n", "i")
         await user.sees("Cell 2,1 ")
+
+
+async def test_a_key_plays_one_tick_of_an_evolving_torus():
+    async with watching("density-2d", (120, 36)) as user:
+        await user.press(*["full_stop"] * 3)
+        await user.sees("tick 3/30")
+
+
+@pytest.mark.parametrize(("preset", "panel"), [("density", "diagram"), ("density-2d", "states")])
+async def test_after_a_jump_the_case_in_view_has_the_rules_of_that_generation(preset, panel):
+    jump, ticks, pictures = ["ctrl+p", "4", "0", "enter"], ["full_stop"] * 2, []
+    for keys in (ticks, [*ticks, *jump], [*jump, *ticks]):
+        async with watching(preset, (120, 36)) as user:
+            await user.press(*keys)
+            await user.next_frame()
+            pictures.append(user.drawing(panel).cells.tobytes())
+            assert "gen 0" not in user.text()
+    assert pictures[0] != pictures[1] == pictures[2]

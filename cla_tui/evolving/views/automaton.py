@@ -52,11 +52,17 @@ class AutomatonView(View[R, RingParameters]):
     def size_label(cls, params: RingParameters) -> str:
         return str(params.space)
 
+    def frames_a_tick(self) -> int:
+        return 1
+
     def tick(self) -> None:
         self.player.advance()
 
     def next_case(self) -> None:
         self.player.finish_case()
+
+    def replay_case(self) -> None:
+        self.player.replay()
 
     def position(self) -> str:
         return f"Case {self.player.source.number}, tick {self.player.tick} of {self.model.params.ticks}"

@@ -36,3 +36,6 @@ class Player(Protocol):
     def finish_case(self) -> None: ...
 
     def try_start(self, text: str) -> None: ...
+
+    def replay(self) -> None:
+        """Play this case again, as far as it had got, with the rules of now."""

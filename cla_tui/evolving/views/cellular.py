@@ -18,7 +18,6 @@ from cla_tui.evolving.views.selection import cell_fate, result_notes
 from cla_tui.evolving.views.torus import TorusView, map_panels
 
 _RECENT = 48  # generations whose rules compete for a color
-_FRAMES_A_TICK = 4  # or a whole map would blink too fast to follow
 
 
 def _compared_on_ring(own: str, around: list[str]) -> list[str]:
@@ -92,7 +91,6 @@ class CellularTorusView(TorusView[CellularRing]):
     is_playback = False
     hidden_parameters = ()
     lessons = "torus_evolution", "torus"
-    _calls = 0
 
     @classmethod
     def panels(cls, params: RingParameters) -> tuple[Panel, ...]:
@@ -101,11 +99,6 @@ class CellularTorusView(TorusView[CellularRing]):
     @classmethod
     def charted(cls, params: RingParameters) -> tuple[str, ...]:
         return "fitness", "best"
-
-    def tick(self) -> None:
-        self._calls += 1
-        if self._calls % _FRAMES_A_TICK == 0:
-            super().tick()
 
     def content(self, panel: str) -> Content | None:
         if panel != "fitness":

@@ -24,6 +24,7 @@ class CasePlayer:
         self._task, self.source, self._tables = task, CaseSource(task, seed), tables
         self.cases: deque[tuple[Case, Array]] = deque(maxlen=_KEPT_CASES)  # each with its rules
         self.tick = 0
+        self._given: Cases
         self._coming: Iterator[Case] = iter(())
         self._begin(*self.source.drawn())
 
@@ -45,10 +46,19 @@ class CasePlayer:
             self.cases.pop()
         self._begin(given, question)
 
+    def replay(self) -> None:
+        if np.array_equal(self.cases[-1][1], self._tables()):
+            return
+        case, _ = self.cases.pop()
+        last_tick = self._task.ticks if case.verdict else self.tick
+        self._begin(self._given, case.question)
+        while self.tick < last_tick and not self.cases[-1][0].verdict:
+            self.advance()
+
     def _begin(self, given: Cases, question: str) -> None:
         case, tables = Case(question, given.starts), self._tables().copy()
         self.cases.append((case, tables))
-        self.tick = 0
+        self.tick, self._given = 0, given
         self._coming = self._play(case, given, tables)
 
     def _play(self, case: Case, given: Cases, tables: Array) -> Iterator[Case]:

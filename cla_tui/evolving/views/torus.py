@@ -38,6 +38,9 @@ class TorusView(AutomatonView[R]):
     def start_question(cls, params: RingParameters) -> str:
         return f"Type or paste {params.cells * params.rows} bits, row by row, or a density such as 0.4 or 40%."
 
+    def frames_a_tick(self) -> int:
+        return 4  # or a whole map would blink too fast to follow
+
     def toggle_particles(self) -> str:
         return "Particles are shown only on a ring."
 

@@ -52,5 +52,11 @@ class TorusPlayer:
         while not self.verdict:
             self._play_tick()
 
+    def replay(self) -> None:
+        last_tick = self._task.ticks if self.verdict else self.tick
+        self._begin(self._case, self.question)
+        while self.tick < last_tick and not self.verdict:
+            self._play_tick()
+
     def try_start(self, text: str) -> None:
         self._begin(*self.source.typed(text))

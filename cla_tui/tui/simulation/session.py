@@ -40,6 +40,7 @@ class Session:
         self.looks_back = False  # whether the state before this step is needed, for the inspector
         self._origin, self._target = self._slowest_step(), max(saved.step for saved in parked.runs)
         self._limiter, self._slower = StepLimiter(), self.edited
+        self._frames, self._has_jumped = 0, False
 
     def _unfinished(self) -> list[ViewedRun]:
         return [run for run in self.runs if not run.model.has_ended]
@@ -93,7 +94,7 @@ class Session:
         return Parked(tuple(run.outline(self.step) for run in self.runs))
 
     def go_to(self, step: int) -> None:
-        self.phase = None
+        self.phase, self._has_jumped = None, True
         for run in self.runs:
             run.timeline.head_for(step)
         self._origin, self._target = self._slowest_step(), step
@@ -147,6 +148,10 @@ class Session:
             elif not ((follower := self._lagging_follower()) and follower.advance(self._steps_behind(follower))):
                 break
             worked = True
+        if self._has_jumped and not self.is_traveling:
+            self._has_jumped = False
+            for player in self.players():
+                player.replay_case()
         return worked
 
     def _steps_behind(self, follower: Timeline) -> int:
@@ -166,6 +171,14 @@ class Session:
             return False, wait
         self._limiter.took(self._tick(int(min(due, _MOST_TICKS))) if is_playback else self._advance(due))
         return True, 0
+
+    def play_frame(self) -> bool:
+        """Beside evolution, cases play at the pace of the frames. False if there are none."""
+        self._frames += 1
+        for player in (players := self.players()):
+            if self._frames % player.frames_a_tick() == 0:
+                player.tick()
+        return bool(players)
 
     def _tick(self, count: int) -> int:
         for player in self.players() * count:

@@ -146,9 +146,7 @@ class Worker:
     def _publish(self, controller: RunController) -> None:
         """A key is answered at once, with or without pictures."""
         if self._frame_wanted and not (controller.paused or controller.session.edited.view.is_playback):
-            for player in controller.session.players():  # beside evolution, cases play a tick a frame
-                player.tick()
-                self._frame_is_stale = True
+            self._frame_is_stale |= controller.session.play_frame()
         with_frame = self._frame_wanted and self._frame_is_stale
         if with_frame or self._has_answer:
             controller.session.catch_up()
