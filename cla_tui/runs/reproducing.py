@@ -9,7 +9,7 @@ import tomli_w
 from cla_tui.core.errors import plain
 from cla_tui.core.parameters import spelled
 from cla_tui.registry import is_own
-from cla_tui.runs.presets import preset_path, preset_values
+from cla_tui.runs.presets import preset_names, preset_path, preset_values
 from cla_tui.runs.recipe import Recipe
 from cla_tui.runs.settings import settings_of
 from cla_tui.runs.sources import new_recipe
@@ -33,15 +33,27 @@ def as_template(name: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_arguments(recipe: Recipe) -> list[str]:
+def _source(recipe: Recipe) -> tuple[str, dict[str, Any]]:
+    """The built-in preset that the run came from, or else its problem, and the values that it holds."""
+    problem = recipe.params.problem
+    if is_own(problem):
+        return problem, {}
+    if recipe.name in preset_names() and not recipe.files:  # a file's run has the file's name
+        values = preset_values(recipe.name)
+        if values["problem"] == problem:
+            return recipe.name, values
+    return problem, preset_values(problem)
+
+
+def as_arguments(recipe: Recipe, *, with_steps: bool = False) -> list[str]:
     """A SOURCE and its options. It leaves out the log, so it reproduces only a run with no edits."""
-    params, implied = vars(recipe.params), recipe.resolution
-    preset: dict[str, Any] = {} if is_own(params["problem"]) else preset_values(params["problem"])
-    skipped = {"problem", "seed", "steps", "speed", "description", *implied.fixed, *implied.unused}
-    kept = {key: value for key, value in preset.items() if not recipe.declarations[key].follows}
-    keys = [key for key in params if key in {*recipe.given, *preset} - skipped and params[key] != kept.get(key)]
+    params, implied, (source, preset) = vars(recipe.params), recipe.resolution, _source(recipe)
+    skipped = {"problem", "seed", "speed", "description", *implied.fixed, *implied.unused}
+    changed = {key for key in {*recipe.given, *preset} - skipped if params[key] != preset.get(key)}
+    changed |= {key for key in preset if recipe.declarations[key].follows in changed}
+    keys = [key for key in params if key in changed and (with_steps or key != "steps")]
     words = [word for key in keys for word in ("--set", f"{key}={spelled(params[key])}")]
-    return [params["problem"], "--seed", str(params["seed"]), *words]
+    return [source, "--seed", str(params["seed"]), *words]
 
 
 def as_command(recipe: Recipe, step: int) -> str:

@@ -65,7 +65,7 @@ def _opening(path: Path, recipe: Recipe) -> list[str]:
 
 def _repeating(snapshot: Snapshot) -> str:
     first, run = snapshot.runs[0], snapshot.edited
-    words = ["cla-tui", *as_arguments(first.recipe), *["--set", "steps=0"] * run.view.is_playback]
+    words = ["cla-tui", *as_arguments(first.recipe, with_steps=True)]
     one, other = (each.recipe.values(each.params) for each in (first, run))
     changes = [f"{key}={spelled(value)}" for key, value in other.items() if value != one.get(key) and key not in SHARED]
     words += [word for change in changes for word in ("--versus", change)]

@@ -12,6 +12,7 @@ from textual.geometry import Region
 
 from cla_tui.core.view import Form, Panel
 from cla_tui.render.colors import TerminalAbilities
+from cla_tui.runs.reproducing import as_arguments
 from cla_tui.runs.settings import settings as typed
 from cla_tui.runs.storage.autosave import Resumed
 from cla_tui.tui.panels.frames import filled
@@ -127,3 +128,22 @@ def test_two_graphs_side_by_side_get_the_same_room(size):
     graph = Panel("graph", "", "", Form.NETWORK, 0, 0)
     one, other = arrange(body_of(*size), Needs(((graph,),) * 2, COLOR)).runs
     assert one[graph].width == other[graph].width
+
+
+@pytest.mark.parametrize("changes", [{}, {"steps": 77}], ids=["as-it-is", "steps"])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_command_that_repeats_a_fitted_run_names_its_preset(preset, changes):
+    recipe = open_fitted(preset, typed(changes, "a test"), (120, 36), COLOR).recipe
+    source, _, seed, *words = as_arguments(recipe, with_steps=True)
+    given = {"seed": seed, **dict(word.split("=") for word in words[1::2])}
+    assert (source, open_fitted(source, typed(given, "a test"), (80, 24), COLOR).recipe.params) == (
+        preset,
+        recipe.params,
+    )
+
+
+async def test_the_charts_legend_holds_no_cut_name():
+    async with watching("density", (120, 36), steps=3) as user:
+        await user.press(*"nnna")
+        await user.sees("(?s)Kept generation.*median of")
+        assert "━ …" not in user.text()

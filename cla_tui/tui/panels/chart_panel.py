@@ -45,7 +45,7 @@ def _legend(
             break
         if len(rest) <= rows:
             return _Legend(bottom, rows=rest)
-    return _Legend(bottom, as_many_as_fit(rest, top_width))
+    return _Legend(bottom, as_many_as_fit([item for item in rest if width_of(item) <= top_width], top_width))
 
 
 class ChartPanel:

@@ -132,7 +132,7 @@ class Composition:
         remark = (drawing and drawing.framing) or snapshot.frame.remarks.get((run, panel.name), "")
         remark = remark if frame.width >= 30 else remark.removeprefix("shrunk ")
         legend = legend_line(drawing.legend, drawing.kind, frame.width - 4, drawing.area.abilities) if drawing else []
-        last_word = panel.title.split()[-1].capitalize()
+        last_word = panel.title.removesuffix(" so far").split()[-1].capitalize()
         titles = (
             [f"{label} · {panel.title}", f"{label} · {last_word}", label]
             if label
