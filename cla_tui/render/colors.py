@@ -60,7 +60,7 @@ _SPECIAL = {
     panels.CURSOR: Ink(0xFF3DF5, 201, 13, "@@"),
     panels.RELATED: Ink(0xFFFFFF, 231, 15, "++"),
     panels.RARE: Ink(0x3E435A, 238, 8, "··"),
-    panels.EDGE: Ink(0x4A5275, 240, 8, "··"),
+    panels.EDGE: Ink(0x4A5275, 240, 8, "·`"),
 }
 _CATEGORIES = (
     BLUE,

@@ -177,9 +177,16 @@ def test_a_graph_has_its_clashes_marked_and_loses_its_edges_when_dense():
         True,
         True,
     )
-    assert text_of(sparse).count(".") > 10
+    assert text_of(sparse).count("`") > 10
     assert sparse.cell_at(*np.rint(np.random.default_rng(0).random((3, 2))[2] * (59, 19)).astype(int)) == (2, 2)
 
 
 def test_only_exact_shares_read_as_all_or_none():
     assert [percent(share) for share in (0, 1e-9, 0.5, 0.99999, 1)] == ["0.0%", "0.1%", "50.0%", "99.9%", "100.0%"]
+
+
+def test_in_plain_ascii_no_node_looks_like_an_edge():
+    places, edges = np.array([[0, 0], [1, 0], [1, 1], [0, 1.0]]), np.array([[0, 1], [1, 2], [2, 3], [3, 0]])
+    network = Network(Kind.ACTIONS, np.arange(4), places, np.stack([np.arange(4)] * 2, 1), edges, edges[:0])
+    text = text_of(NetworkDrawing(network, Area(30, 10, TerminalAbilities("none", True)), NetworkWindow(), 1))
+    assert [text.count(glyph) for glyph in ".#+o"] == [1] * 4

@@ -51,10 +51,11 @@ class NetworkDrawing(Drawing):
         edges = self._lines(network.edges) if len(network.edges) <= _MOST_EDGES else None
         has_edges = edges is not None and self._lengths(edges).sum() <= self._room
         own = network.edges[(network.edges == node).any(axis=1)] if node is not None else network.edges[:0]
+        # With no color, no node is drawn with one of these marks.
         self._layers: list[tuple[Array, Ink, str]] = (
-            [(edges, ink(self.kind, EDGE), ".")] if has_edges and edges is not None else []
+            [(edges, ink(self.kind, EDGE), "`")] if has_edges and edges is not None else []
         )
-        self._layers += [(self._thinned(own), TEXT, "+"), (self._thinned(network.marked), ALERT, "x")]
+        self._layers += [(self._thinned(own), TEXT, "*"), (self._thinned(network.marked), ALERT, "x")]
         self.framing = ", ".join(
             [f"{window.zoom:.3g}:1 window"] * (window.zoom > 1) + ["too dense for edges"] * (not has_edges)
         )
@@ -101,7 +102,7 @@ class NetworkDrawing(Drawing):
         paper = np.uint64(abilities.color(PAPER))
         for lines, its_ink, mark in self._layers:
             patterns = self._dots(lines).astype(np.uint64)
-            is_dotted = not abilities.ascii and (abilities.colors != "none" or mark == ".")
+            is_dotted = not abilities.ascii and (abilities.colors != "none" or mark == "`")
             drawn = cell(_BRAILLE + patterns if is_dotted else np.uint64(ord(mark)), abilities.color(its_ink), paper)
             cells[:] = np.where(patterns, drawn, cells)
         inside, at = self._visible()
