@@ -117,3 +117,13 @@ def test_a_map_shows_a_painted_clash_and_mends_it(scheme):
     assert view.inspect(x, 30, lambda: run.model).title.startswith(f"Region {owners[30, x] + 1} ")
     run.step(100_000)
     assert FAILED not in shown()
+
+
+def test_the_inspector_says_why_a_node_that_clashes_stays():
+    run = cla_tui.load("map", seed=1)
+    run.step(3)
+    nodes, region_map = run.model.nodes, generated_map(72, 48, 48, 1)
+    region = np.flatnonzero((nodes.holds[:48] > 0) & (nodes.clashes[:48] > 0))[0]
+    rivals = [n for n in run.model.neighbors(region) if run.model.actions[n] == run.model.actions[region]]
+    assert not nodes.holds[rivals].any()
+    assert "is waiting to move" in run.view().inspect(*region_map.sites[region], lambda: run.model).lines[1]

@@ -69,7 +69,8 @@ class PursuitView(GraphColoringView):
         model, names = self.model, self.model.action_names()
         own, costs = model.actions[node], model.next_costs(np.array(node))
         if model.nodes.holds[node]:
-            return [f"Its weight is {model.nodes.weights[node]}. It stays until a neighbor takes {names[own]}."]
+            held = f"Its weight is {model.nodes.weights[node]}. It stays until a neighbor takes {names[own]} from it."
+            return [*["Whoever shares its color is waiting to move."] * bool(model.nodes.clashes[node]), held]
         if not costs.min():
             return [f"{names[costs.argmin()]} is the first color that no neighbor holds, so it takes that on its turn."]
         cheapest = [color for color in costs.argsort(kind="stable")[:_COSTS_SHOWN] if costs[color] != BANNED]
