@@ -147,3 +147,9 @@ async def test_the_charts_legend_holds_no_cut_name():
         await user.press(*"nnna")
         await user.sees("(?s)Kept generation.*median of")
         assert "━ …" not in user.text()
+
+
+async def test_a_picture_is_left_out_rather_than_shrunk_to_a_few_pixels():
+    async with watching("density-2d", abilities=TerminalAbilities("none")) as user:
+        await user.next_frame()
+        assert {drawing.framing for drawing in user.snapshot.frame.drawings.values()} <= {"", "shrunk 1:2"}

@@ -15,6 +15,7 @@ from cla_tui.render.viewport import Scale, fitting
 CAPTIONED_ROWS = 16  # a lower frame has no caption
 _WANTED_STEPS = {Form.DIAGRAM: 30, Form.HISTORY: 16}
 _QUESTION_WIDTH = 26  # of the words above a case
+_FEWEST_PIXELS = 7  # a picture shrunk to fewer shows nothing
 _SCROLLING = (Form.DIAGRAM, Form.HISTORY)
 _ELASTIC = (Form.NETWORK, Form.SUMMARY)
 
@@ -76,6 +77,12 @@ def worth(panel: Panel, frame: Region, abilities: TerminalAbilities, screen_area
     size = 2 * covered / screen_area
     if scale.shrink > 1 and crops:
         return size / 2 + 0.9 * covered * math.prod(area.packing.value) / (panel.width * panel.height)
+    if (
+        scale.shrink > 1
+        and panel.form is Form.PICTURE
+        and max(panel.width, panel.height) < _FEWEST_PIXELS * scale.shrink
+    ):
+        return -1
     if scale.shrink > 1:
         return size / 2 + 0.4 / scale.shrink if panel.form is Form.PICTURE else size / 4 - 0.5
     if panel.form is Form.PICTURE:
