@@ -65,8 +65,9 @@ class Terminal:
         self.screen().resize(rows, columns)
         fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
 
-    def type(self, keys):
-        self._inbound.append((time.monotonic() + self._delay, keys.encode() if isinstance(keys, str) else keys))
+    def type(self, keys, stall=0):
+        """All later input, answers included, waits behind a stall."""
+        self._inbound.append((time.monotonic() + self._delay + stall, keys.encode() if isinstance(keys, str) else keys))
 
     def _carry(self):
         if select.select([self.fd], [], [], 0.001)[0]:

@@ -166,8 +166,7 @@ def test_a_report_that_stalls_is_not_typed_and_caps_lock_disables_nothing():
     with Terminal(*APP, "--paused", "--seed", 1) as terminal:
         terminal.shows("paused")
         terminal.type("\x1b[24")
-        terminal.wait(0.4)  # the stall itself
-        terminal.type(";1R" + "\x1b[99;99z" + "NN")
+        terminal.type(";1R" + "\x1b[99;99z" + "NN", stall=0.4)
         terminal.shows("seed 1 +Epoch 2 ")
         assert not re.search(rb"\x1b\[>\d+u", terminal.stream)
 
