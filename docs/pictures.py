@@ -21,9 +21,9 @@ GALLERY = {  # the app's arguments, the step to jump to, and the keys to press t
     "inspector": (("consensus", "--seed", 7, *FITTED), 14, "il"),
     "versus": (("consensus", "--seed", 7, "--set", "width=28", "--set", "height=36", "--versus", "beta=0"), 45, ""),
     "map": (("map", "--seed", 3), 14, ""),
-    "density": (("density", "--seed", 9), 140, "." * 110),
+    "density": (("density", "--seed", 9), 140, "." * 60),
     "genetic": (("genetic", "--seed", 1), 70, "." * 60),
-    "torus": (("density-2d", "--seed", 1), 100, "." * 34),
+    "torus": (("density-2d", "--seed", 1), 100, "." * 6),
 }
 FONT = ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSansMono.ttf", 13)
 QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"

@@ -45,7 +45,7 @@ def parameter_rows():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_lead_somewhere(page):
     shutil.copytree(EXAMPLES, "docs/examples")
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    env = os.environ | {"SEEDS": "1", "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     text = page.read_text()
     for skipped, language, code in re.findall(r"(<!-- not run -->\n)?```(sh|python)\n(.*?)```", text, re.DOTALL):
         if not skipped:
