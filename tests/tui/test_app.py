@@ -320,7 +320,7 @@ async def test_random_keys_and_resizes_break_nothing(source):
             await asyncio.sleep(0.001)
         await user.press(*["escape"] * 4)
         user.app.post_message(events.Resize(Size(80, 24), Size(80, 24)))
-        await user.press("1", "r", "n")
+        await user.press("1", "n", "r", "n")
         await user.sees(r"Epoch 1 +paused")
 
 

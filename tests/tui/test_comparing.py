@@ -82,3 +82,13 @@ async def test_quitting_prints_a_command_that_the_app_accepts():
         await user.press("right")
         _, words = user.app.finish()
     assert words[0] == "To compare these from the start: cla-tui density --seed 1 --versus mutation=0.02"
+
+
+async def test_a_node_that_only_b_has_can_be_inspected():
+    async with watching("communities", (120, 36), nodes=12) as user:
+        await user.press("v")
+        user.app.worker.send(lambda runs: runs.set("nodes", 100))
+        user.app.worker.send(lambda runs: runs.camera.point_at(9, 9))
+        await user.until(lambda: user.snapshot.inspected and user.drawing("graph", 0) and user.drawing("graph", 1))
+        await user.next_frame()
+        assert user.snapshot.inspected.inspection.node == 99

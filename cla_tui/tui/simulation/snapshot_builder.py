@@ -3,6 +3,7 @@
 import time
 
 from cla_tui.core.abilities import Paintable
+from cla_tui.core.panels import Network
 from cla_tui.core.view import Inspection
 from cla_tui.render.drawings.chart import Chart
 from cla_tui.tui.simulation.background import Background
@@ -78,7 +79,9 @@ class SnapshotBuilder:
                     view = run.view_before() if is_ahead else run.view
                     if (content := view.content(panel.name)) is not None:
                         is_first = at == 0 or panel.name == controller.sizes.active
-                        drawings[key] = controller.camera.drawing(panel, content, area, inspected, is_first=is_first)
+                        # A's graph may have other nodes than the one that is inspected.
+                        marked = None if isinstance(content, Network) and run is not session.edited else inspected
+                        drawings[key] = controller.camera.drawing(panel, content, area, marked, is_first=is_first)
                     remarks[key] = view.remark(panel.name) if content is not None else "working it out..."
         chart = self._chart(controller, fresh_chart)
         return Frame(drawings, remarks, chart)
