@@ -17,7 +17,7 @@ from cla_tui.tui.simulation.worker import Worker
 from cla_tui.tui.terminal.frame_scheduler import FrameScheduler
 
 _COMPILING = "Compiling, which takes a few seconds and happens once. Keys work meanwhile."
-_PATIENCE = 0.03
+_PATIENCE = 0.01  # with the worker, whose batches are a little shorter
 
 
 class Display:
