@@ -27,7 +27,7 @@ from tests.conftest import EXAMPLES
 from tests.samples import PRESETS, chances, queens, state, write_graph
 from tests.tui.pilot import headless, watching
 
-RANDOM_KEYS = int(os.environ.get("RANDOM_KEYS", 300))  # for each preset
+RANDOM_KEYS = int(os.environ.get("RANDOM_KEYS", 500))  # for each preset
 
 
 async def test_a_live_run_equals_the_headless_one_whatever_is_looked_at():
